@@ -135,3 +135,11 @@ impl fmt::Display for Place {
         }
     }
 }
+/// Returns an [`Error`] with a formatted message.
+macro_rules! bail {
+    ($($message:tt)+) => {
+        return Err($crate::Error::new(format_args!($($message)+)))
+    };
+}
+
+pub(crate) use bail;

@@ -52,7 +52,7 @@ impl Model {
     }
 
     /// Each node with the map from its coordinates to the world's.
-    fn placed_nodes(&self) -> impl Iterator<Item = (NodeId, &Node, Transform<f64>)> {
+    pub fn placed_nodes(&self) -> impl Iterator<Item = (NodeId, &Node, Transform<f64>)> {
         let mut worlds: Vec<Transform<f64>> = Vec::with_capacity(self.nodes().len());
         self.nodes().iter().enumerate().map(move |(index, node)| {
             let local = node.pose.transform();
