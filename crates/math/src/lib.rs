@@ -14,6 +14,7 @@ mod format;
 mod number;
 mod q16;
 mod random;
+mod tagged;
 mod transform;
 mod vector;
 
@@ -25,5 +26,6 @@ pub use format::{Format, pow2};
 pub use number::Number;
 pub use q16::Q16;
 pub use random::SplitMix64;
+pub use tagged::{Family, Tagged};
 pub use transform::Transform;
 pub use vector::{Ring, Vec3};

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::ops::Div;
 
-use crate::{Format, Ring, Vec3};
+use crate::{Family, Format, Ring, Tagged, Vec3};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -44,6 +44,9 @@ pub trait Number:
     /// `v` at unit length, however long or short it is. The zero vector stays zero.
     fn normalize(v: Vec3<Self>) -> Vec3<Self>;
 
+    /// Wraps something made of this format so that code that is not generic can take it.
+    fn tag<F: Family>(contents: F::Of<Self>) -> Tagged<F>;
+
     /// The nearest value, or `None` if `value` is not finite or does not fit.
     #[inline]
     fn checked_from_f64(value: f64) -> Option<Self> {
@@ -71,11 +74,11 @@ pub trait Number:
 }
 
 macro_rules! float_number {
-    ($float:ty, $format:expr) => {
+    ($float:ty, $format:ident) => {
         impl sealed::Sealed for $float {}
 
         impl Number for $float {
-            const FORMAT: Format = $format;
+            const FORMAT: Format = Format::$format;
             const ZERO: Self = 0.0;
             const ONE: Self = 1.0;
             const INFINITY: Self = <$float>::INFINITY;
@@ -95,6 +98,11 @@ macro_rules! float_number {
                 <$float>::sqrt(self)
             }
 
+            #[inline(always)]
+            fn tag<F: Family>(contents: F::Of<Self>) -> Tagged<F> {
+                Tagged::$format(contents)
+            }
+
             #[inline]
             fn normalize(v: Vec3<Self>) -> Vec3<Self> {
                 let squared = v.dot(v);
@@ -112,5 +120,5 @@ macro_rules! float_number {
     };
 }
 
-float_number!(f32, Format::F32);
-float_number!(f64, Format::F64);
+float_number!(f32, F32);
+float_number!(f64, F64);

@@ -1,5 +1,6 @@
 //! Q16.16 fixed point.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -7,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use fixed::types::I16F16;
 
 use crate::number::sealed::Sealed;
-use crate::{Format, Number, Vec3};
+use crate::{Exact, Family, Format, Number, Tagged, Vec3};
 
 /// A multiple of 2⁻¹⁶ in [−32768, 32768), held in an `i32`.
 ///
@@ -53,6 +54,24 @@ impl Q16 {
         v / v.dot(v).sqrt()
     }
 
+    /// The nearest value, ties to even, to a real number that is known only through `compare`,
+    /// which orders it against a given value. The cost grows with the error of `estimate`.
+    pub fn nearest_exactly(estimate: f64, compare: impl Fn(Exact) -> Ordering) -> Self {
+        // Whether the number rounds to something above `low`.
+        let exceeds = |low: i32| {
+            let order = compare(Exact::from((f64::from(low) + 0.5) / 65536.0));
+            order.is_gt() || order.is_eq() && low % 2 != 0
+        };
+        let mut raw = Self::from_f64(estimate).0;
+        while raw < i32::MAX && exceeds(raw) {
+            raw += 1;
+        }
+        while raw > i32::MIN && !exceeds(raw - 1) {
+            raw -= 1;
+        }
+        Self(raw)
+    }
+
     #[inline(always)]
     fn fixed(self) -> I16F16 {
         I16F16::from_bits(self.0)
@@ -75,6 +94,11 @@ impl Number for Q16 {
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
         Self((Format::Q16.nearest(value) * 65536.0) as i32)
+    }
+
+    #[inline(always)]
+    fn tag<F: Family>(contents: F::Of<Self>) -> Tagged<F> {
+        Tagged::Q16(contents)
     }
 
     /// The root of a negative value is zero.

@@ -1,0 +1,37 @@
+//! Storage in the scene's own number format, read as `f64`.
+
+use lantern_math::{Family, Number, Tagged, untag};
+
+struct Rows<const K: usize>;
+
+impl<const K: usize> Family for Rows<K> {
+    type Of<N: Number> = Vec<[N; K]>;
+}
+
+/// Rows of `K` numbers.
+pub(crate) struct Column<const K: usize>(Tagged<Rows<K>>);
+
+impl<const K: usize> Column<K> {
+    pub fn new<N: Number>(rows: Vec<[N; K]>) -> Self {
+        Self(N::tag(rows))
+    }
+
+    pub fn len(&self) -> usize {
+        untag!(&self.0, rows => rows.len())
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: u32) -> [f64; K] {
+        let mut wide = [0.0; K];
+        untag!(&self.0, rows => {
+            for (wide, value) in wide.iter_mut().zip(&rows[row as usize]) {
+                *wide = value.to_f64();
+            }
+        });
+        wide
+    }
+
+    pub fn bytes(&self) -> usize {
+        untag!(&self.0, rows => size_of_val(rows.as_slice()))
+    }
+}

@@ -1,0 +1,107 @@
+//! Many independent rays in flight.
+//!
+//! One ray's steps depend on each other, and on memory, and branch unpredictably. So each round
+//! sorts the walkers by their next step and takes all steps of one kind in a loop without
+//! branches. The steps overlap in the processor, and each ray's next record has a round to arrive.
+
+use fearless_simd::prelude::*;
+
+use super::probe::{PACKET, Probes};
+use super::walker::Walker;
+use super::{Goal, Judge};
+use crate::bvh::Root;
+use crate::bvh::arena::Records;
+use crate::bvh::layout::{Link, kind};
+use crate::simd::Bits;
+
+const WALKERS: usize = 32;
+
+/// Marks a walker that has no ray and will get none.
+const RETIRED: u32 = kind::MASK;
+
+pub(crate) struct Stream {
+    walkers: Box<[Walker; WALKERS]>,
+}
+
+impl Default for Stream {
+    fn default() -> Self {
+        let walkers: Box<[Walker]> = (0..WALKERS).map(|_| Walker::default()).collect();
+        Self { walkers: walkers.try_into().unwrap_or_else(|_| unreachable!("the length is right")) }
+    }
+}
+
+/// The walkers whose link is of a kind from `first` to `last`.
+#[inline(always)]
+fn waiting<S: Simd>(simd: S, links: &[u32; WALKERS], first: u32, last: u32) -> Bits {
+    let mut bits = 0;
+    for start in (0..WALKERS).step_by(S::u32s::LEN) {
+        let kinds = S::u32s::from_slice(simd, &links[start..start + S::u32s::LEN]) & kind::MASK;
+        bits |= (kinds - first).simd_le(last - first).to_bitmask() << start;
+    }
+    Bits(bits)
+}
+
+impl Stream {
+    /// Searches for the listed rays, each an index into the packets laid end to end.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        (records, root): (Records, &Root),
+        (packets, rays): (&[Probes], &[u16]),
+        goal: Goal,
+        judge: &mut impl Judge,
+    ) {
+        let walkers = &mut *self.walkers;
+        let (mut links, mut active) = ([kind::END; WALKERS], WALKERS);
+        let mut rays = rays.iter();
+        while active > 0 {
+            let nodes = waiting(simd, &links, kind::LOCAL_NODE, kind::WORLD_NODE);
+            let leaves = waiting(simd, &links, kind::LEAF, kind::LEAF);
+            let instances = waiting(simd, &links, kind::INSTANCE, kind::INSTANCE);
+            let spheres = waiting(simd, &links, kind::SPHERE, kind::SPHERE);
+            let ended = waiting(simd, &links, kind::END, kind::END);
+            macro_rules! step {
+                ($walkers:expr, |$walker:ident, $link:ident| $step:expr) => {
+                    for index in $walkers {
+                        let ($walker, $link) =
+                            (&mut walkers[index % WALKERS], Link(links[index % WALKERS]));
+                        let next = $step;
+                        records.prefetch(next);
+                        links[index % WALKERS] = next.0;
+                    }
+                };
+            }
+
+            let (mut struck, all_leaves) = (0, leaves.0);
+            for index in leaves {
+                let link = Link(links[index % WALKERS]);
+                struck |=
+                    u64::from(walkers[index % WALKERS].test_leaf(simd, records, link)) << index;
+            }
+            step!(Bits(all_leaves & !struck), |walker, _leaf| walker.pop());
+            step!(Bits(struck), |walker, leaf| walker.collect(simd, leaf, goal, judge));
+            step!(instances, |walker, link| walker.enter(simd, records, link));
+            step!(spheres, |walker, link| walker.sphere(simd, link, judge));
+            step!(nodes, |walker, link| walker.node(simd, records, link));
+            for index in ended {
+                let walker = &mut walkers[index % WALKERS];
+                walker.finish(judge);
+                links[index % WALKERS] = if let Some(&ray) = rays.next() {
+                    let ray = usize::from(ray);
+                    walker.start(
+                        simd,
+                        ray,
+                        &packets[ray / PACKET].get(ray % PACKET),
+                        root.link,
+                        root.instance,
+                    );
+                    root.link.0
+                } else {
+                    active -= 1;
+                    RETIRED
+                };
+            }
+        }
+    }
+}

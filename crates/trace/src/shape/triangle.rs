@@ -1,0 +1,264 @@
+//! Triangles, by the determinants of Möller and Trumbore.
+
+use std::cmp::Ordering;
+
+use lantern_math::{Bounded, Double, Exact, Format, Number, Ring, Vec3, pow2};
+
+use super::{Inconclusive, Quotient, ShapeHit, settle, settle_fixed_point};
+use crate::ray::{CastsAt, Ray, WideRay};
+
+/// Three corners, which run counter-clockwise when seen from the outside.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the corners in order")]
+pub struct Triangle<N> {
+    pub a: Vec3<N>,
+    pub b: Vec3<N>,
+    pub c: Vec3<N>,
+}
+
+/// Where a ray meets a triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TriangleHit<R> {
+    /// The distance in direction lengths: the true value, rounded once.
+    pub t: R,
+    /// Whether the ray meets the outside.
+    pub front_face: bool,
+    /// The weights of the second and third corner.
+    pub barycentric: [R; 2],
+}
+
+impl<N: Number> Triangle<N> {
+    /// Where `ray` meets the triangle, edges and corners included, from either side. A parallel
+    /// ray misses, and so does every ray at a degenerate triangle.
+    pub fn intersect<R: CastsAt<N>>(&self, ray: &Ray<R>) -> Option<TriangleHit<R>> {
+        let (triangle, ray) = (self.map(Vec3::to_f64), ray.widen());
+        let is_finite = self.a.is_finite() && self.b.is_finite() && self.c.is_finite();
+        let hit = (ray.can_hit() && is_finite).then(|| triangle.hit(&ray))??;
+        let ShapeHit { t, front_face } = hit.convert();
+        Some(TriangleHit {
+            t,
+            front_face,
+            barycentric: triangle.barycentric(&ray).map(R::from_f64),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn map<M>(&self, f: impl Fn(Vec3<N>) -> Vec3<M>) -> Triangle<M> {
+        Triangle { a: f(self.a), b: f(self.b), c: f(self.c) }
+    }
+}
+
+/// The ray meets the triangle's plane at `t / det`, where the second and third corner have the
+/// weights `u / det` and `v / det`. `det` is negative at a front face.
+struct Determinants<T> {
+    det: T,
+    t: T,
+    u: T,
+    v: T,
+}
+
+impl<T: Ring> Determinants<T> {
+    /// The three corners' weights, times `det`.
+    #[inline(always)]
+    fn weights(&self) -> [T; 3] {
+        [self.det.clone() - self.u.clone() - self.v.clone(), self.u.clone(), self.v.clone()]
+    }
+}
+
+/// Bounds the error of a determinant in `f64`, relative to the product of its three vectors'
+/// 1-norms, which is at least the sum of its six terms' magnitudes. A term passes through at most
+/// eight roundings of 2⁻⁵³: three differences of inputs, two products, and three sums. This is
+/// twice that. The spare half covers the two subtractions of the third weight, the division that
+/// gives `t`, and the rounding of the bounds.
+const DETERMINANT_ERROR: f64 = pow2(-49);
+
+/// Nothing overflows while the norms are below this, and each norm is raised by its reciprocal,
+/// which makes the bounds far larger than anything lost to underflow.
+const NORM_LIMIT: f64 = pow2(300);
+
+/// The errors of the [`Determinants`] in `f64`. `weight` serves for all three weights.
+struct Errors {
+    det: f64,
+    t: f64,
+    weight: f64,
+}
+
+/// What `f64` can tell about a ray and a triangle.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    /// The ray's line certainly passes outside.
+    pub is_outside: bool,
+    /// The line certainly passes strictly inside. The other fields count only then.
+    pub is_inside: bool,
+    pub front_face: bool,
+    /// Values on both sides of the true `t`.
+    pub ends: [f64; 2],
+}
+
+impl Estimate {
+    #[inline(always)]
+    pub fn hit(&self, ray: &WideRay) -> Result<Option<ShapeHit<f64>>, Inconclusive> {
+        if self.is_inside {
+            Ok(settle(ray, self.ends)?.map(|t| ShapeHit { t, front_face: self.front_face }))
+        } else if self.is_outside {
+            Ok(None)
+        } else {
+            Err(Inconclusive)
+        }
+    }
+}
+
+impl Triangle<f64> {
+    #[inline]
+    pub(crate) fn hit(&self, ray: &WideRay) -> Option<ShapeHit<f64>> {
+        let mut estimate = self.estimate(ray.origin, ray.direction);
+        if ray.format == Format::F64 && estimate.is_inside {
+            estimate.ends = self.precise_ends(ray.origin, ray.direction);
+        }
+        estimate.hit(ray).unwrap_or_else(|Inconclusive| self.exact_hit(ray))
+    }
+
+    /// Has no branches, so that a loop over it becomes SIMD.
+    #[inline(always)]
+    pub(crate) fn estimate(&self, origin: Vec3<f64>, direction: Vec3<f64>) -> Estimate {
+        let found = self.determinants::<f64>(origin, direction);
+        let error = self.errors(origin, direction);
+        let [w, u, v] = found.weights();
+        let (least, most) = (w.lesser(u).lesser(v), w.greater(u).greater(v));
+        // Inside, |det| is the sum of three weights above their error, so its own error is at
+        // most a sixth of it, which the spare half of the bounds absorbs.
+        let reciprocal = 1.0 / found.det;
+        let t = found.t * reciprocal;
+        let reach = (error.t + t.abs() * error.det) * reciprocal.abs();
+        Estimate {
+            is_outside: (least < -error.weight) & (most > error.weight),
+            is_inside: (least > error.weight) | (most < -error.weight),
+            front_face: found.det < 0.0,
+            ends: [t - reach, t + reach],
+        }
+    }
+
+    /// [`Estimate::ends`] close enough for rounding to `f64`. Has no branches.
+    #[inline(always)]
+    pub(crate) fn precise_ends(&self, origin: Vec3<f64>, direction: Vec3<f64>) -> [f64; 2] {
+        self.distance::<Bounded<Double>>(origin, direction).ends()
+    }
+
+    #[inline(never)]
+    pub(crate) fn exact_hit(&self, ray: &WideRay) -> Option<ShapeHit<f64>> {
+        let found = self.determinants::<Exact>(ray.origin, ray.direction);
+        let side = found.det.sign();
+        if found.weights().iter().any(|weight| weight.sign() == side.reverse()) {
+            return None;
+        }
+        let t = Quotient { numerator: found.t, denominator: found.det }.report(ray)?;
+        Some(ShapeHit { t, front_face: side.is_lt() })
+    }
+
+    /// Whether a ray that hits still does when its origin moves by (ε, ε², ε³).
+    pub(crate) fn is_hit_when_shifted(&self, ray: &WideRay) -> bool {
+        if self.estimate(ray.origin, ray.direction).is_inside {
+            return true;
+        }
+        let found = self.determinants::<Exact>(ray.origin, ray.direction);
+        let edges = [(self.b, self.c), (self.c, self.a), (self.a, self.b)];
+        found.weights().iter().zip(edges).all(|(weight, (from, to))| {
+            // A weight of zero takes its sign from its gradient with respect to the origin.
+            weight.sign().is_ne() || {
+                let edge = to.map(Exact::from) - from.map(Exact::from);
+                let gradient = ray.direction.map(Exact::from).cross(edge).map(|slope| slope.sign());
+                gradient.x.then(gradient.y).then(gradient.z) == found.det.sign()
+            }
+        })
+    }
+
+    /// The weights of the second and third corner where the ray hits. For `Q16` they are the true
+    /// values, truncated. For floats they come from `f64` if it gives 30 correct bits after the
+    /// point, and are otherwise the true values, rounded.
+    pub(crate) fn barycentric(&self, ray: &WideRay) -> [f64; 2] {
+        let found = self.determinants::<f64>(ray.origin, ray.direction);
+        let reach = 2.0 * self.errors(ray.origin, ray.direction).weight / found.det.abs();
+        let [u, v] = [found.u / found.det, found.v / found.det].map(|w| w.greater(0.0).lesser(1.0));
+        let format = ray.format;
+        let is_settled = |w: f64| format.round((w - reach).greater(0.0)) == format.round(w + reach);
+        if reach < pow2(-30) && (format != Format::Q16 || is_settled(u) && is_settled(v)) {
+            return if format == Format::Q16 { [u, v].map(|w| format.round(w)) } else { [u, v] };
+        }
+        let found = self.determinants::<Exact>(ray.origin, ray.direction);
+        if found.det.sign().is_eq() {
+            return [0.0; 2];
+        }
+        let format = if format == Format::Q16 { format } else { Format::F64 };
+        [&found.u, &found.v].map(|weight| format.round_quotient(weight, &found.det))
+    }
+
+    /// The point where the ray hits, rounded to the nearest `Q16`.
+    pub(crate) fn fixed_point(&self, ray: &WideRay) -> Vec3<f64> {
+        let Estimate { is_inside, ends: [low, high], .. } =
+            self.estimate(ray.origin, ray.direction);
+        match settle_fixed_point(ray, Bounded::new(low, high - low)) {
+            Ok(point) if is_inside => point,
+            _ => self.distance::<Exact>(ray.origin, ray.direction).fixed_point(ray),
+        }
+    }
+
+    /// The sign of `direction · (b − a) × (c − a)`, exactly.
+    pub(crate) fn side_of(&self, direction: Vec3<f64>) -> Ordering {
+        let det = self.distance::<f64>(self.a, direction).denominator;
+        if det.abs() > self.errors(self.a, direction).det {
+            return det.total_cmp(&0.0);
+        }
+        self.distance::<Exact>(self.a, direction).denominator.sign()
+    }
+
+    /// `(b − a) × (c − a)`.
+    #[inline(always)]
+    pub(crate) fn normal<T: Ring + From<f64>>(&self) -> Vec3<T> {
+        let a = self.a.map(T::from);
+        (self.b.map(T::from) - a.clone()).cross(self.c.map(T::from) - a)
+    }
+
+    #[inline(always)]
+    pub(crate) fn distance<T: Ring + From<f64>>(
+        &self,
+        origin: Vec3<f64>,
+        direction: Vec3<f64>,
+    ) -> Quotient<T> {
+        let normal = self.normal::<T>();
+        Quotient {
+            numerator: normal.clone().dot(self.a.map(T::from) - origin.map(T::from)),
+            denominator: normal.dot(direction.map(T::from)),
+        }
+    }
+
+    #[inline(always)]
+    fn determinants<T: Ring + From<f64>>(
+        &self,
+        origin: Vec3<f64>,
+        direction: Vec3<f64>,
+    ) -> Determinants<T> {
+        let Quotient { numerator: t, denominator: det } = self.distance(origin, direction);
+        let a = self.a.map(T::from);
+        let moment = (a.clone() - origin.map(T::from)).cross(direction.map(T::from));
+        let u = (self.c.map(T::from) - a.clone()).dot(moment.clone());
+        let v = (a - self.b.map(T::from)).dot(moment);
+        Determinants { det, t, u, v }
+    }
+
+    #[inline(always)]
+    fn errors(&self, origin: Vec3<f64>, direction: Vec3<f64>) -> Errors {
+        let floor = 1.0 / NORM_LIMIT;
+        let (first, second) =
+            ((self.b - self.a).sum_abs() + floor, (self.c - self.a).sum_abs() + floor);
+        let (away, length) = ((self.a - origin).sum_abs() + floor, direction.sum_abs() + floor);
+        let girth = first + second;
+        let unit =
+            if girth + away + length < NORM_LIMIT { DETERMINANT_ERROR } else { f64::INFINITY };
+        let area = unit * first * second;
+        Errors {
+            det: area * length,
+            t: area * away,
+            weight: unit * (away + girth) * girth * length,
+        }
+    }
+}
