@@ -1,6 +1,7 @@
 //! What artists edit: a [`Model`] of named nodes that place shapes, lights and cameras.
 //!
 //! A model keeps its geometry and transforms in `f64`, which loses nothing that a file held.
+//! [`Model::evaluate`] turns it into a scene that rays can hit.
 //! Coordinates are right-handed, colours are linear, and angles are in radians.
 //!
 //! ```
@@ -23,6 +24,7 @@
 
 mod camera;
 mod error;
+mod evaluate;
 mod id;
 mod instance;
 mod light;
@@ -37,6 +39,7 @@ mod texture;
 
 pub use camera::{Camera, PlacedCamera, Projection};
 pub use error::Error;
+pub use evaluate::{Evaluated, Frame, Placement, Source};
 pub use id::{ImageId, MaterialId, NodeId, ShapeId};
 pub use instance::Instance;
 pub use light::{Light, LightKind, PlacedLight};

@@ -60,13 +60,18 @@ impl Mesh {
         self.faces.get(triangle as usize).copied().unwrap_or(triangle)
     }
 
-    /// The positions that some triangle uses, each once.
-    pub(crate) fn used_positions(&self) -> Vec<Vec3<f64>> {
+    /// For each vertex, whether some triangle uses it.
+    pub(crate) fn used_vertices(&self) -> Vec<bool> {
         let mut used = vec![false; self.positions.len()];
         for &vertex in self.triangles.as_flattened() {
             used[vertex as usize] = true;
         }
-        self.positions.iter().zip(used).filter_map(|(&p, used)| used.then_some(p)).collect()
+        used
+    }
+
+    /// The positions that some triangle uses, each once.
+    pub(crate) fn used_positions(&self) -> impl Iterator<Item = Vec3<f64>> {
+        self.positions.iter().zip(self.used_vertices()).filter_map(|(&p, used)| used.then_some(p))
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! The surfaces that nodes place.
 
-use lantern_math::Vec3;
+use lantern_math::{Aabb, Vec3};
 
 use crate::error::require;
 use crate::{Error, MaterialId, Mesh};
@@ -43,6 +43,15 @@ impl Shape {
         match self {
             Self::Mesh(mesh) => mesh.material(primitive),
             Self::Sphere { material, .. } | Self::Plane { material, .. } => *material,
+        }
+    }
+
+    /// The least box around it in its own coordinates. A plane's is empty.
+    pub fn bounds(&self) -> Aabb {
+        match *self {
+            Self::Mesh(ref mesh) => Aabb::of(mesh.used_positions()),
+            Self::Sphere { center, radius, .. } => Aabb::around(center, Vec3::splat(radius)),
+            Self::Plane { .. } => Aabb::EMPTY,
         }
     }
 

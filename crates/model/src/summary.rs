@@ -55,7 +55,9 @@ impl Model {
 
     /// The least box in world space around every triangle and sphere. Planes are left out.
     pub fn bounds(&self) -> Aabb {
-        let used = |shape: &Shape| shape.as_mesh().map(|m| m.used_positions()).unwrap_or_default();
+        let used = |shape: &Shape| {
+            shape.as_mesh().map(|m| Vec::from_iter(m.used_positions())).unwrap_or_default()
+        };
         let points: Vec<_> = self.shapes().par_iter().map(used).collect();
         let bounds = |Instance { shape, transform, .. }| match self[shape] {
             Shape::Mesh(_) => Aabb::of(points[shape.index()].iter().map(|&p| transform.point(p))),
