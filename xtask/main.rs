@@ -1,0 +1,39 @@
+//! Lantern's development tasks.
+
+#![forbid(unsafe_code)]
+
+mod bench;
+mod conda;
+mod cross;
+mod process;
+mod steps;
+mod test;
+
+use std::env;
+use std::process::ExitCode;
+
+const USAGE: &str = "Usage: cargo xtask TASK
+
+  test [STEP]...     Check formatting, lints, tests and docs
+                     Steps: format, clippy, tests, docs, javascript
+  cross [TARGET]...  Run the kernel's tests on other platforms
+                     Targets: sse2, aarch64, wasm
+  bench [OPTION]...  Time the kernel against Embree; see `cargo xtask bench --help`";
+
+fn main() -> ExitCode {
+    let words: Vec<String> = env::args().skip(1).collect();
+    let result = match words.split_first().map(|(task, rest)| (task.as_str(), rest)) {
+        Some(("test", steps)) => test::run(steps),
+        Some(("cross", targets)) => cross::run(targets),
+        Some(("bench", options)) => bench::run(options),
+        None | Some(("help" | "--help" | "-h", _)) => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        Some((task, _)) => Err(format!("there is no task `{task}`\n\n{USAGE}").into()),
+    };
+    result.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
+}
