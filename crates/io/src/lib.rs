@@ -4,6 +4,12 @@
 
 mod error;
 mod model;
+mod output;
+mod picture;
+mod table;
 
 pub use error::{Error, Place, Result};
 pub use model::{LoadOptions, Loaded, load_model};
+pub use output::Output;
+pub use picture::{PictureOutput, encode_png, load_picture};
+pub use table::{HitColumn, HitTable, RayReader};

@@ -1,0 +1,259 @@
+//! Casts a table of rays and writes their hits.
+
+use std::io::{Seek, Write};
+use std::str::FromStr;
+
+use lantern_math::{Format, Number};
+use lantern_trace::{Contact, Hit, Ray, Scene};
+use rayon::prelude::*;
+
+use super::npy::record_header;
+use super::rays::RayReader;
+use crate::output::{Output, unwritable};
+use crate::{Error, Result};
+
+const TASK_ROWS: usize = 1 << 10;
+
+/// A column of a table of hits. It parses from its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HitColumn {
+    name: &'static str,
+    field: Field,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Field {
+    Ray,
+    T,
+    TExit,
+    PrimId,
+    InstId,
+    FrontFace,
+    Position(usize),
+    Normal(usize),
+    Barycentric(usize),
+}
+
+/// A value, or `None` where a hit has none or a ray missed.
+enum Cell {
+    Id(Option<u64>),
+    Flag(Option<bool>),
+    /// Infinite in `.npy` when absent.
+    Distance(Option<f64>),
+    /// NaN in `.npy` when absent.
+    Coordinate(Option<f64>),
+}
+
+impl HitColumn {
+    /// Every column. The first six are the default.
+    pub const ALL: [Self; 14] = [
+        Self { name: "ray", field: Field::Ray },
+        Self { name: "t", field: Field::T },
+        Self { name: "t_exit", field: Field::TExit },
+        Self { name: "prim_id", field: Field::PrimId },
+        Self { name: "inst_id", field: Field::InstId },
+        Self { name: "front_face", field: Field::FrontFace },
+        Self { name: "x", field: Field::Position(0) },
+        Self { name: "y", field: Field::Position(1) },
+        Self { name: "z", field: Field::Position(2) },
+        Self { name: "nx", field: Field::Normal(0) },
+        Self { name: "ny", field: Field::Normal(1) },
+        Self { name: "nz", field: Field::Normal(2) },
+        Self { name: "u", field: Field::Barycentric(0) },
+        Self { name: "v", field: Field::Barycentric(1) },
+    ];
+
+    #[inline]
+    fn cell<N: Number>(self, ray: u64, hit: Option<&Hit<'_, N>>) -> Cell {
+        let coordinate = |value: Option<N>| Cell::Coordinate(value.map(N::to_f64));
+        match self.field {
+            Field::Ray => Cell::Id(Some(ray)),
+            Field::T => Cell::Distance(hit.map(|hit| hit.t.to_f64())),
+            Field::TExit => Cell::Distance(hit.and_then(Hit::t_exit).map(N::to_f64)),
+            Field::PrimId => Cell::Id(hit.map(|hit| hit.prim_id.0.into())),
+            Field::InstId => Cell::Id(hit.map(|hit| hit.inst_id.0.into())),
+            Field::FrontFace => Cell::Flag(hit.map(|hit| hit.front_face)),
+            Field::Position(axis) => coordinate(hit.map(|hit| hit.position()[axis])),
+            Field::Normal(axis) => coordinate(hit.map(|hit| hit.normal_geom()[axis])),
+            Field::Barycentric(k) => coordinate(hit.map(|hit| hit.barycentric()[k])),
+        }
+    }
+}
+
+impl FromStr for HitColumn {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found =
+            Self::ALL.into_iter().find(|column| column.name.eq_ignore_ascii_case(name.trim()));
+        let names = || Self::ALL.map(|column| column.name).join(",");
+        found.ok_or_else(|| Error::new(format!("the columns are {}", names())))
+    }
+}
+
+impl Cell {
+    /// Floats are the shortest text of their exact value, which reads back the same in any format.
+    #[inline]
+    fn write_text(self, text: &mut Vec<u8>) {
+        match self {
+            Self::Id(Some(id)) => text.extend(itoa::Buffer::new().format(id).as_bytes()),
+            Self::Flag(Some(flag)) => text.push(b'0' + u8::from(flag)),
+            Self::Distance(Some(value)) | Self::Coordinate(Some(value)) => {
+                text.extend(zmij::Buffer::new().format(value).as_bytes());
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn write_binary(self, bytes: &mut Vec<u8>, format: Format) {
+        let value = match self {
+            Self::Id(id) => return bytes.extend(id.map_or(-1, u64::cast_signed).to_le_bytes()),
+            Self::Flag(flag) => return bytes.push(u8::from(flag == Some(true))),
+            Self::Distance(value) => value.unwrap_or(f64::INFINITY),
+            Self::Coordinate(value) => value.unwrap_or(f64::NAN),
+        };
+        match format {
+            Format::F32 => bytes.extend((value as f32).to_le_bytes()),
+            Format::F64 | Format::Q16 => bytes.extend(value.to_le_bytes()),
+        }
+    }
+
+    fn npy_type(self, format: Format) -> &'static str {
+        match (self, format) {
+            (Self::Id(_), _) => "<i8",
+            (Self::Flag(_), _) => "|b1",
+            (_, Format::F32) => "<f4",
+            (_, Format::F64 | Format::Q16) => "<f8",
+        }
+    }
+}
+
+/// What to write about a table of rays. Memory does not grow with their number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HitTable {
+    /// The columns, in order. Only these are computed.
+    pub columns: Vec<HitColumn>,
+    /// A row for each crossing, instead of one for each ray.
+    pub all_crossings: bool,
+}
+
+impl Default for HitTable {
+    fn default() -> Self {
+        Self { columns: HitColumn::ALL[..6].into(), all_crossings: false }
+    }
+}
+
+impl HitTable {
+    /// Casts the rays and saves their hits: as `.npy` records if the name says so, or else as CSV.
+    ///
+    /// # Errors
+    /// At the first bad ray, or if the file cannot be written. It is then left as it was.
+    pub fn save<N: Number>(
+        &self,
+        scene: &Scene<N>,
+        rays: RayReader,
+        output: &Output,
+    ) -> Result<()> {
+        output.write(|file| match &*output.extension() {
+            "npy" => self.write_npy(scene, rays, file),
+            _ => self.write_csv(scene, rays, file),
+        })
+    }
+
+    /// Casts the rays and writes a header and their hits as CSV.
+    ///
+    /// # Errors
+    /// At the first bad ray, which earlier batches' rows may precede, or if writing fails.
+    pub fn write_csv<N: Number>(
+        &self,
+        scene: &Scene<N>,
+        rays: RayReader,
+        out: &mut (impl Write + Send),
+    ) -> Result<()> {
+        let names: Vec<_> = self.columns.iter().map(|column| column.name).collect();
+        let encode = |ray, hit: Option<&Hit<'_, N>>, text: &mut Vec<u8>| {
+            for (index, column) in self.columns.iter().enumerate() {
+                text.extend((index > 0).then_some(b','));
+                column.cell(ray, hit).write_text(text);
+            }
+            text.push(b'\n');
+        };
+        self.stream(scene, rays, (names.join(",") + "\n").into(), encode, out).map(drop)
+    }
+
+    fn write_npy<N: Number>(
+        &self,
+        scene: &Scene<N>,
+        rays: RayReader,
+        out: &mut (impl Write + Seek + Send),
+    ) -> Result<()> {
+        let field =
+            |column: &HitColumn| (column.name, column.cell::<N>(0, None).npy_type(N::FORMAT));
+        let header = |rows| record_header(self.columns.iter().map(field), rows);
+        let encode = |ray, hit: Option<&Hit<'_, N>>, bytes: &mut Vec<u8>| {
+            self.columns
+                .iter()
+                .for_each(|column| column.cell(ray, hit).write_binary(bytes, N::FORMAT));
+        };
+        let rows = self.stream(scene, rays, header(0), encode, out)?;
+        out.rewind().and_then(|()| out.write_all(&header(rows))).map_err(unwritable)
+    }
+
+    /// Writes `header` and the rows, and counts them. While one batch is cast, the one before it
+    /// is written and the one after it is read.
+    fn stream<N: Number>(
+        &self,
+        scene: &Scene<N>,
+        mut rays: RayReader,
+        header: Vec<u8>,
+        encode: impl Fn(u64, Option<&Hit<'_, N>>, &mut Vec<u8>) + Sync,
+        out: &mut (impl Write + Send),
+    ) -> Result<u64> {
+        let mut write = |pieces: &[Vec<u8>]| {
+            pieces
+                .iter()
+                .try_for_each(|piece| out.write_all(piece))
+                .and_then(|()| out.flush())
+                .map_err(unwritable)
+        };
+        let (mut next, mut unwritten) = (rays.next_batch::<N>()?, vec![header]);
+        let (mut first_ray, mut row_count) = (0, 0);
+        while let Some(batch) = next {
+            let task = |rows: &[(usize, Option<Contact<N>>)]| {
+                let mut bytes = Vec::new();
+                for &(index, contact) in rows {
+                    let hit = contact.map(|contact| scene.hit(&batch[index], contact));
+                    encode(first_ray + index as u64, hit.as_ref(), &mut bytes);
+                }
+                bytes
+            };
+            let cast = || {
+                let rows = self.rows(scene, &batch);
+                (rows.len() as u64, rows.par_chunks(TASK_ROWS).map(task).collect())
+            };
+            let (following, (count, encoded)) =
+                rayon::join(|| write(&unwritten).and_then(|()| rays.next_batch()), cast);
+            (first_ray, row_count) = (first_ray + batch.len() as u64, row_count + count);
+            (next, unwritten) = (following?, encoded);
+        }
+        write(&unwritten).map(|()| row_count)
+    }
+
+    /// For each row, its ray's index and its contact.
+    fn rows<N: Number>(
+        &self,
+        scene: &Scene<N>,
+        rays: &[Ray<N>],
+    ) -> Vec<(usize, Option<Contact<N>>)> {
+        if self.all_crossings {
+            scene
+                .crossings_batch(rays)
+                .into_iter()
+                .map(|(index, contact)| (index, Some(contact)))
+                .collect()
+        } else {
+            scene.cast_batch(rays).into_iter().enumerate().collect()
+        }
+    }
+}

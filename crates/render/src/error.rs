@@ -1,0 +1,31 @@
+//! Why a picture cannot be made.
+
+/// Why a picture cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message documents it")]
+pub enum Error {
+    #[error("{setting} must be {allowed}")]
+    Setting { setting: &'static str, allowed: &'static str },
+    #[error("the model has no extent to frame; it needs a triangle or a sphere, or a camera")]
+    NothingToFrame,
+    #[error("there is no camera {name:?}; the model has {cameras}")]
+    NoSuchCamera { name: String, cameras: String },
+    #[error(
+        "the model measures {} × {} × {}, and at scale {scale} {fault}; {remedy}",
+        Brief(extent[0]), Brief(extent[1]), Brief(extent[2]),
+        remedy = fitting_scale.map_or("no scale fits it, so use --number f32".into(), |scale| format!("--scale {scale} would fit it")),
+    )]
+    Q16Fit { extent: [f64; 3], scale: f64, fault: &'static str, fitting_scale: Option<f64> },
+    #[error(transparent)]
+    Model(#[from] lantern_model::Error),
+}
+
+/// A number to four significant digits.
+struct Brief(f64);
+
+impl std::fmt::Display for Brief {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?}", format!("{:.3e}", self.0).parse().unwrap_or(self.0))
+    }
+}
