@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use lantern_math::SplitMix64;
+use lantern_math::{Q16, SplitMix64};
+use lantern_model::Placement;
 use serde_json::{Value, json};
 
 use crate::sample::Sample;
@@ -24,7 +25,12 @@ fn samples() -> [(&'static str, Vec<u8>); 7] {
 fn loads(sample: &Sample, contents: &[u8]) -> bool {
     fs::write(&sample.model, contents).unwrap();
     match sample.try_load() {
-        Ok(loaded) => assert!(!loaded.model.bounds().is_empty()),
+        Ok(loaded) => {
+            assert!(!loaded.model.bounds().is_empty());
+            // Either may be out of range, but neither may panic.
+            _ = loaded.model.evaluate::<f64>(Placement::Original);
+            _ = loaded.model.evaluate::<Q16>(Placement::Centered { scale: 1.0 });
+        }
         Err(error) => {
             assert_eq!(error.file(), Some(&*sample.model));
             return false;
