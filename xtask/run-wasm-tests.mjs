@@ -9,27 +9,29 @@ import { readFileSync } from "node:fs";
 const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
 const { main, memory, __heap_base: heapBase } = instance.exports;
 
-/** The first match of `pattern` in the program's heap. */
+/** Every match of `pattern` in the program's heap. */
 function findInHeap(pattern) {
   const heap = Buffer.from(memory.buffer, heapBase.value);
   const chunk = 1 << 26;
   const overlap = 1 << 12;
+  const found = [];
   for (let start = 0; start < heap.length; start += chunk) {
-    const match = pattern.exec(heap.toString("utf8", start, start + chunk + overlap));
-    if (match) return match[0];
+    found.push(...(heap.toString("utf8", start, start + chunk + overlap).match(pattern) ?? []));
   }
-  return undefined;
+  return found;
 }
 
 try {
   Error.stackTraceLimit = 40;
   const status = main(0, 0);
-  const summary = findInHeap(/\d+ passed; 0 failed; \d+ ignored/);
+  const [summary] = findInHeap(/\. \d+ passed; 0 failed; \d+ ignored/g);
   if (status !== 0 || !summary) throw new Error(`status ${status}, and no report of success`);
-  console.log(`test result: ok. ${summary}`);
+  console.log(`test result: ok${summary}`);
 } catch (error) {
-  console.error(`${findInHeap(/test [\w:]+ \.\.\. /) ?? "the test program "}FAILED`);
-  console.error(findInHeap(/panicked at \S+:\d+:\d+:\n[^\0\ufffd]{0,2000}/) ?? "It did not panic.");
-  console.error(error.stack);
+  // Freed memory may still name earlier tests, which run in the order of their names.
+  const started = findInHeap(/test [\w:]+ \.\.\. /g).sort();
+  const [panic] = findInHeap(/thread 'main'[ ()\d]*panicked at .*?(?=\nnote: run with)/gs);
+  console.error(`${started.at(-1) ?? "the test program "}FAILED`);
+  console.error(panic ?? error.stack);
   process.exitCode = 1;
 }

@@ -98,7 +98,7 @@ impl<'a> Rival<'a> {
         }
     }
 
-    /// The `keep` variants that are fastest on a sample of the rays.
+    /// The `keep` variants that are fastest on a sample of the rays, after two rounds.
     fn trial<'b>(
         &'b self,
         mode: Mode,
@@ -112,11 +112,15 @@ impl<'a> Rival<'a> {
                 variants.extend(Call::all().map(|call| Variant { tree, call, order }));
             }
         }
-        let mut runners: Vec<_> =
-            variants.iter().map(|v| v.runner(&v.order.sample, query)).collect();
-        let mut ranked: Vec<_> = race(2, &mut runners).into_iter().zip(variants).collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.into_iter().take(keep as usize).map(|(_, variant)| variant).collect()
+        let keep = keep as usize;
+        for (runs, keep) in [(1, keep.max(variants.len() / 4)), (2, keep)] {
+            let mut runners: Vec<_> =
+                variants.iter().map(|v| v.runner(&v.order.sample, query)).collect();
+            let mut ranked: Vec<_> = race(runs, &mut runners).into_iter().zip(variants).collect();
+            ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+            variants = ranked.into_iter().take(keep).map(|(_, variant)| variant).collect();
+        }
+        variants
     }
 }
 
