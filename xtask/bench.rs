@@ -16,6 +16,9 @@ const LIBRARY: &str = if cfg!(windows) {
 pub fn run(options: &[String]) -> Result {
     let mut bench = cargo("bench --package lantern-bench --bench kernel -- --directory");
     bench.arg(env::current_dir()?).args(options);
+    // Embree's manual advises transparent huge pages. Where Linux gives them only on request, it
+    // gets none for small trees unless `malloc` asks.
+    bench.env("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     let is_alone = options.iter().any(|option| matches!(&**option, "--alone" | "--help" | "-h"));
     if !is_alone && env::var_os("LANTERN_EMBREE").is_none() {
         let alternative = "set LANTERN_EMBREE to Embree 4's library, or pass --alone";
