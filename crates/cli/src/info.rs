@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use lantern_rt::render::camera_name;
+use serde_json::{Value, json};
 
 use crate::model_file::ModelOptions;
 use crate::terminal;
@@ -27,28 +28,24 @@ impl Info {
     pub fn run(self) -> anyhow::Result<()> {
         let model = self.options.load(&self.model)?.model;
         let (summary, bounds, cameras) = (model.summary(), model.bounds(), model.cameras());
-        let names: Vec<_> =
-            cameras.iter().map(|placed| [&placed.camera.name, &model[placed.node].name]).collect();
-        let names: Vec<_> =
-            names.iter().map(|names| names.iter().find(|name| !name.is_empty())).collect();
-        let facts = json!({
-            "triangles": summary.triangles,
-            "stored_triangles": summary.stored_triangles,
-            "instances": summary.instances,
-            "shapes": summary.shapes,
-            "nodes": summary.nodes,
-            "materials": summary.materials,
-            "images": summary.images,
-            "lights": summary.lights,
-            "cameras": summary.cameras,
-            "camera_names": names,
-            "bounds": [bounds.min.to_array(), bounds.max.to_array()],
-            "size": bounds.size().to_array(),
-        });
+        let names: Vec<_> = cameras.iter().map(|placed| camera_name(&model, placed)).collect();
+        let facts = [
+            ("triangles", json!(summary.triangles)),
+            ("stored_triangles", json!(summary.stored_triangles)),
+            ("instances", json!(summary.instances)),
+            ("shapes", json!(summary.shapes)),
+            ("nodes", json!(summary.nodes)),
+            ("materials", json!(summary.materials)),
+            ("images", json!(summary.images)),
+            ("lights", json!(summary.lights)),
+            ("cameras", json!(summary.cameras)),
+            ("camera_names", json!(names)),
+            ("bounds", json!([bounds.min.to_array(), bounds.max.to_array()])),
+            ("size", json!(bounds.size().to_array())),
+        ];
         if self.json {
-            return terminal::print(facts);
+            return terminal::print(Value::from_iter(facts));
         }
-        let mut facts = facts.as_object().into_iter().flatten();
-        facts.try_for_each(|(key, value)| terminal::print(format_args!("{key:18}{value}")))
+        terminal::print(facts.map(|(key, value)| format!("{key:18}{value}")).join("\n"))
     }
 }

@@ -17,7 +17,7 @@ pub struct Output {
     /// The name with links resolved, so that a link stays a link.
     target: PathBuf,
     /// A pipe or a device, which cannot be replaced.
-    is_stream: bool,
+    pub(crate) is_stream: bool,
 }
 
 impl Output {

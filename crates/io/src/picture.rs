@@ -1,10 +1,10 @@
 //! Reads and writes finished pictures.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageReader};
+use image::{ExtendedColorType, ImageEncoder, ImageReader};
 use lantern_render::Picture;
 
 use crate::error::bail;
@@ -27,7 +27,7 @@ fn decode(path: &Path) -> Result<Picture> {
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(1 << 30);
     reader.limits(limits);
-    let image: DynamicImage = reader.decode().map_err(|cause| unreadable().because(cause))?;
+    let image = reader.decode().map_err(|cause| unreadable().because(cause))?;
     let (size, color) = ([image.width(), image.height()], image.color());
     if color.bytes_per_pixel() > color.channel_count() {
         bail!("the picture has more than 8 bits a channel; convert it to 8");
@@ -62,9 +62,9 @@ impl PictureOutput {
     ///
     /// # Errors
     /// Also if the name has another extension.
-    pub fn new(path: impl AsRef<Path>, inputs: &[std::path::PathBuf]) -> Result<Self> {
+    pub fn new(path: impl AsRef<Path>, inputs: &[PathBuf]) -> Result<Self> {
         let output = Output::new(path, inputs)?;
-        if !matches!(&*output.extension(), "png" | "") {
+        if output.extension() != "png" && !output.is_stream {
             let error = Error::new("pictures are written as PNG; end the name in .png");
             return Err(error.in_file(output.path()));
         }

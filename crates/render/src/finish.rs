@@ -40,6 +40,8 @@ pub(crate) struct Finishes<'a, N> {
     linear: [N; 256],
     /// Whether any material has holes.
     pub has_cut_outs: bool,
+    /// Whether any material is drawn from the front only.
+    pub has_one_sided: bool,
     /// Whether any material lets light through.
     pub has_clear: bool,
 }
@@ -84,6 +86,7 @@ impl<'a, N: Number> Finishes<'a, N> {
             curve: Srgb::new(),
             linear: array::from_fn(|byte| N::from_f64(byte as f64 / 255.0)),
             has_cut_outs: materials.iter().any(|material| material.alpha_mode != AlphaMode::Opaque),
+            has_one_sided: materials.iter().any(is_one_sided),
             has_clear: materials.iter().any(is_clear),
         }
     }
@@ -97,6 +100,11 @@ impl<'a, N: Number> Finishes<'a, N> {
     pub fn is_present(&self, hit: &Hit<'_, N>) -> bool {
         self.model[self.material(hit).0].alpha_mode == AlphaMode::Opaque
             || self.at(hit).coverage > N::ZERO
+    }
+
+    /// Whether a hit is on a side that the camera looks through.
+    pub fn is_culled(&self, contact: &Contact<N>) -> bool {
+        !contact.front_face && is_one_sided(&self.model[self.material(contact).0])
     }
 
     #[inline]
@@ -163,6 +171,11 @@ impl<'a, N: Number> Finishes<'a, N> {
 
 fn is_clear(material: &Material) -> bool {
     material.transmission > 0.0 || material.alpha_mode != AlphaMode::Opaque
+}
+
+/// Solid glass needs its back faces, whatever its file says.
+fn is_one_sided(material: &Material) -> bool {
+    !material.double_sided && material.walls == Walls::Thin
 }
 
 /// `a + (b − a)·u + (c − a)·v` over the corners' values, which keeps a constant exactly.

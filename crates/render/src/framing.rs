@@ -17,6 +17,15 @@ pub(crate) const FARTHEST: f64 = 5.0;
 /// The most vertices that are framed one by one. Beyond that, each instance's box stands in.
 const MOST_POINTS: u64 = 1 << 21;
 
+/// What [`View::Camera`] calls a camera: its own name, or else its node's.
+pub fn camera_name<'a>(model: &'a Model, placed: &'a PlacedCamera) -> Option<&'a str> {
+    names(model, placed).into_iter().find(|name| !name.is_empty())
+}
+
+fn names<'a>(model: &'a Model, placed: &'a PlacedCamera) -> [&'a str; 2] {
+    [&placed.camera.name, &model[placed.node].name]
+}
+
 /// The place among the model's cameras of the one that a view asks for, if any.
 pub(crate) fn own_camera(model: &Model, view: &View) -> Result<Option<usize>, Error> {
     let cameras = model.cameras();
@@ -25,13 +34,11 @@ pub(crate) fn own_camera(model: &Model, view: &View) -> Result<Option<usize>, Er
         View::Framed | View::Orbit(_) => return Ok(None),
         View::Camera(name) => name,
     };
-    let names =
-        |placed: &PlacedCamera| [placed.camera.name.clone(), model[placed.node].name.clone()];
-    let named = cameras.iter().position(|placed| names(placed).contains(name));
+    let named = cameras.iter().position(|placed| names(model, placed).contains(&&**name));
     if let Some(index) = named.or(name.parse().ok()).filter(|&index| index < cameras.len()) {
         return Ok(Some(index));
     }
-    let label = |(index, placed)| match names(placed).iter().find(|name| !name.is_empty()) {
+    let label = |(index, placed)| match camera_name(model, placed) {
         Some(name) => format!("{index} {name:?}"),
         None => format!("{index}"),
     };
@@ -86,7 +93,7 @@ fn broadside(bounds: &Aabb, up: Axis) -> Orbit {
     let size = bounds.size() / bounds.size().max_abs();
     let lean =
         |axis: Vec3<f64>, weight: f64| axis * (weight / (size.dot(axis).abs() + 0.02).sqrt());
-    Orbit::toward(lean(right, 0.5) + lean(upward, 0.38) + lean(front, 0.87), up)
+    Orbit::toward(lean(right, 0.5) + lean(upward, 0.4) + lean(front, 0.87), up)
 }
 
 /// Points of the scene whose convex hull holds the model.

@@ -37,6 +37,7 @@ mod whitted;
 
 pub use difference::Difference;
 pub use error::Error;
+pub use framing::camera_name;
 pub use picture::Picture;
 pub use render::{Progress, Rendered, render, render_with_progress};
 pub use settings::{Axis, Lighting, Orbit, Settings, View};

@@ -12,20 +12,20 @@ use crate::settings::{Axis, Lighting, Orbit, Settings};
 use crate::sky::Sky;
 
 const STUDIO_SKY: Sky = Sky {
-    zenith: Vec3::new(1.05, 1.08, 1.15),
-    horizon: Vec3::new(0.27, 0.29, 0.33),
-    nadir: Vec3::new(0.17, 0.175, 0.19),
-    ambient: 0.5,
+    zenith: Vec3::new(0.95, 0.98, 1.05),
+    horizon: Vec3::new(0.19, 0.21, 0.25),
+    nadir: Vec3::new(0.11, 0.115, 0.13),
+    ambient: 0.42,
 };
 
 /// The key, fill and rim lights: degrees around from the camera, degrees up, and colour.
 const STUDIO_LAMPS: [(f64, f64, Vec3<f64>); 3] = [
-    (-48.0, 48.0, Vec3::new(0.86, 0.81, 0.73)),
-    (32.0, 12.0, Vec3::new(0.2, 0.22, 0.25)),
-    (140.0, 30.0, Vec3::new(0.2, 0.2, 0.21)),
+    (-55.0, 46.0, Vec3::new(0.9, 0.84, 0.75)),
+    (30.0, 10.0, Vec3::new(0.17, 0.19, 0.22)),
+    (140.0, 30.0, Vec3::new(0.16, 0.16, 0.18)),
 ];
 
-const FLOOR_SHADE: f64 = 0.45;
+const FLOOR_SHADE: f64 = 0.5;
 
 /// A model's own lights are scaled until this share of the lit points in view gets at most
 /// [`EXPOSURE`]. The rest, such as the wall beside a bulb, may burn out.

@@ -2,8 +2,8 @@
 
 use lantern_math::{Transform, Vec3};
 use lantern_model::{
-    Camera, Error, Light, LightKind, Material, Mesh, Model, Node, Part, Pose, Projection, Shape,
-    Walls, octahedral_sphere,
+    Camera, Error, Light, LightKind, Material, MaterialId, Mesh, Model, Node, Part, Pose,
+    Projection, Shape, Walls, octahedral_sphere,
 };
 
 use crate::settings::{Lighting, Settings};
@@ -11,13 +11,13 @@ use crate::sky::Sky;
 
 const UP: Vec3<f64> = Vec3::new(0.0, 1.0, 0.0);
 
-/// Mirror, glass and painted balls on a tiled terrace at dusk, and the settings that show them.
+/// Mirror, glass and painted balls on a tiled terrace, and the settings that show them.
 pub fn showcase() -> (Model, Settings) {
     let sky = Sky {
-        zenith: Vec3::new(0.05, 0.16, 0.52),
-        horizon: Vec3::new(0.72, 0.66, 0.66),
+        zenith: Vec3::new(0.03, 0.13, 0.5),
+        horizon: Vec3::new(0.42, 0.54, 0.72),
         nadir: Vec3::new(0.16, 0.2, 0.3),
-        ambient: 0.55,
+        ambient: 0.5,
     };
     let settings = Settings { lighting: Lighting::AsGiven(sky), ..Settings::default() };
     (terrace().expect("every shape is valid"), settings)
@@ -35,15 +35,15 @@ fn terrace() -> Result<Model, Error> {
         ..paint([1.0; 3])
     };
 
-    let tiles = [[0.74, 0.7, 0.63], [0.07, 0.1, 0.14]]
-        .map(|rgb| Material { reflectivity: 0.06, ..paint(rgb) });
+    let tiles =
+        [[0.7, 0.62, 0.5], [0.2, 0.17, 0.15]].map(|rgb| Material { roughness: 0.55, ..paint(rgb) });
     let floor = Shape::Mesh(tiled_floor(tiles.map(|tile| model.add_material(tile))));
     place(&mut model, floor, Transform::IDENTITY)?;
 
     let balls = [
         ([-1.75, -1.3], 1.35, metal([0.9, 0.91, 0.93])),
         ([0.75, 1.0], 1.0, glass([0.06, 0.015, 0.02])),
-        ([2.55, -1.5], 0.85, paint([0.72, 0.045, 0.03])),
+        ([2.55, -1.5], 0.85, paint([0.62, 0.03, 0.015])),
         ([-1.15, 2.2], 0.42, glass([2.4, 0.7, 0.1])),
         ([2.45, 1.75], 0.36, paint([0.02, 0.33, 0.27])),
     ];
@@ -58,17 +58,17 @@ fn terrace() -> Result<Model, Error> {
     place(&mut model, Shape::Mesh(faceted), pose)?;
 
     let lights = [
-        (LightKind::Directional, [-7.0, 6.0, 3.0], [1.0, 0.86, 0.68], 1.25),
-        (LightKind::Point, [5.0, 5.0, 5.0], [0.7, 0.82, 1.0], 14.0),
+        (LightKind::Directional, [-7.0, 6.5, -0.5], [1.0, 0.88, 0.72], 1.4),
+        (LightKind::Point, [3.0, 4.0, 7.0], [1.0, 0.95, 0.9], 12.0),
     ];
     for (kind, position, color, intensity) in lights {
         let light = Some(Light { kind, color: color.into(), intensity, range: None });
         let pose = Pose::look_at(position.into(), Vec3::ZERO, UP);
         model.add_node(Node { pose, light, ..Node::default() });
     }
-    let projection = Projection::Perspective { vertical_fov: 0.52, aspect: Some(1.6) };
+    let projection = Projection::Perspective { vertical_fov: 0.46, aspect: Some(1.6) };
     let camera = Some(Camera { name: "main".into(), projection, near: 0.0, far: f64::INFINITY });
-    let pose = Pose::look_at(Vec3::new(0.6, 2.7, 10.0), Vec3::new(-0.05, 0.8, 0.0), UP);
+    let pose = Pose::look_at(Vec3::new(0.6, 4.6, 10.0), Vec3::new(0.05, 0.7, 0.0), UP);
     model.add_node(Node { pose, camera, ..Node::default() });
     Ok(model)
 }
@@ -80,7 +80,7 @@ fn place(model: &mut Model, shape: Shape, transform: Transform<f64>) -> Result<(
 }
 
 /// A chequerboard whose diagonals run along the axes.
-fn tiled_floor(materials: [lantern_model::MaterialId; 2]) -> Mesh {
+fn tiled_floor(materials: [MaterialId; 2]) -> Mesh {
     const HALF_SIDE: i32 = 24;
     let mut mesh = Mesh::default();
     for (parity, material) in (0..).zip(materials) {

@@ -100,7 +100,7 @@ impl Dialect {
                 "{name} is {text:?}, but this table is read with a decimal {mark}; \
                  use one decimal mark throughout, and no thousands separators"
             ),
-            () => format!("{name} is {text:?}, which is not a number"),
+            () => format!("{name} is {text:?}, which is not a plain number such as -1.5e3"),
         })
     }
 }

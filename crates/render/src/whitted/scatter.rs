@@ -9,8 +9,10 @@ use crate::optics::{pow5, reflect, refract, schlick};
 
 /// The roughness at which none of a reflection is sharp.
 const FULLY_BLURRED: f64 = 1.0 / 3.0;
+/// The share of the roughest metal that scatters as a matt surface does.
+const MOST_MATT: f64 = 0.5;
 /// The roughness below which highlights stop shrinking: a light without size would vanish.
-const SHARPEST_HIGHLIGHT: f64 = 0.2;
+const SHARPEST_HIGHLIGHT: f64 = 0.16;
 
 /// A ray's meeting with a surface. Both normals point to the side that the ray came from.
 #[derive(Clone, Copy)]
@@ -105,6 +107,7 @@ impl<N: Number> Scatter<N> {
         let uncoated = N::ONE - finish.reflectivity;
         let metal = uncoated * finish.metallic;
         let glass = (uncoated - metal) * finish.transmission;
+        let metal = metal - metal * (finish.roughness * finish.roughness) * N::from_f64(MOST_MATT);
         let matt = uncoated - metal - glass;
 
         let sheen = finish.color * metal + Vec3::splat(matt * finish.head_on);

@@ -70,8 +70,11 @@ impl<'a, N: Number> Wave<'a, N> {
         for bounces_left in (0..=*depth).rev() {
             self.bounces_left = bounces_left;
             let (rays, paths) = (mem::take(&mut self.rays), mem::take(&mut self.paths));
-            let contacts = if finishes.has_cut_outs {
-                scene.cast_batch_where(&rays, |_, hit| finishes.is_present(hit))
+            let culls = finishes.has_one_sided && bounces_left == *depth;
+            let contacts = if culls || finishes.has_cut_outs {
+                scene.cast_batch_where(&rays, |_, hit| {
+                    !(culls && finishes.is_culled(hit)) && finishes.is_present(hit)
+                })
             } else {
                 scene.cast_batch(&rays)
             };

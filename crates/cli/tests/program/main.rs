@@ -1,0 +1,9 @@
+//! The `lantern` program, run as users run it.
+
+mod cast;
+mod compare;
+mod desk;
+mod failures;
+mod info;
+mod npy;
+mod render;

@@ -1,0 +1,9 @@
+//! Scenes whose pictures follow from physics, in floats and in fixed point.
+
+mod framing;
+mod glass;
+mod lights;
+mod optics;
+mod pictures;
+mod set;
+mod surfaces;
