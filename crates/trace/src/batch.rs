@@ -91,9 +91,9 @@ impl<N: Number> Scene<N> {
         assert_eq!(rays.len(), answers.len(), "a batch needs one answer for each ray");
         let schedule = Schedule::of(&Rays::new(rays));
         let task = |(rays, answers): (&[Ray<R>], &mut [T])| {
-            self.kernel.search_batch(&Rays::new(rays), schedule, goal, &mut |indices, found| {
-                for (&index, &found) in indices.iter().zip(found) {
-                    answers[index as usize] = answer(found);
+            self.kernel.search_batch(&Rays::new(rays), schedule, goal, &mut |indices, findings| {
+                for (lane, &index) in indices.iter().enumerate() {
+                    answers[index as usize] = answer(findings.get(lane));
                 }
             });
         };

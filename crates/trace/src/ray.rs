@@ -109,8 +109,18 @@ impl WideRay {
     /// The `t` to report for a positive true value that rounds to `rounded`, if it is in range.
     #[inline(always)]
     pub fn report(&self, rounded: f64) -> Option<f64> {
-        let t = rounded.greater(self.format.least());
-        ((t > self.t_min) & (t <= self.t_max) & (t <= self.format.greatest())).then_some(t)
+        Some(self.raise(rounded)).filter(|&t| self.is_in_range(t))
+    }
+
+    /// A positive true value is never reported as zero.
+    #[inline(always)]
+    pub fn raise(&self, rounded: f64) -> f64 {
+        rounded.greater(self.format.least())
+    }
+
+    #[inline(always)]
+    pub fn is_in_range(&self, t: f64) -> bool {
+        (t > self.t_min) & (t <= self.t_max) & (t <= self.format.greatest())
     }
 }
 

@@ -74,15 +74,15 @@ impl<'a> Records<'a> {
         self.get(line)
     }
 
-    /// Starts to fetch a record of any kind, without branching on which.
+    /// Starts to fetch a record of any kind. Asking for too much costs less than a branch.
     #[inline(always)]
     pub fn prefetch(self, link: Link) {
         let first = self.0.as_ptr().wrapping_add(link.line() as usize);
-        let stride = usize::from(link.kind() <= kind::LEAF);
         for line in 0..lines_of::<Node>() {
-            prefetch(first.wrapping_add(line * stride));
+            prefetch(first.wrapping_add(line));
         }
-        prefetch(first.wrapping_add(lines_of::<Node>() * usize::from(link.kind() == kind::LEAF)));
+        // Only a leaf has a fifth line. Its kind is 2, and that of a node is less.
+        prefetch(first.wrapping_add(lines_of::<Node>() / 2 * (link.0 & kind::LEAF) as usize));
     }
 
     #[inline(always)]

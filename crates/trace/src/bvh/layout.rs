@@ -1,6 +1,7 @@
 //! The records of the tree. Each is a whole number of cache lines.
 
 use bytemuck::{Pod, Zeroable};
+use lantern_math::Vec3;
 
 /// The children of a node, and the triangles of a leaf.
 pub(crate) const WIDTH: usize = 8;
@@ -108,6 +109,12 @@ pub(crate) struct Leaf {
 
 impl Leaf {
     pub const UNUSED: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub fn corner(&self, corner: usize, lane: usize) -> Vec3<f32> {
+        let [x, y, z] = &self.corners[corner];
+        Vec3::new(x[lane], y[lane], z[lane])
+    }
 }
 
 /// The way from the tree of instances into the tree of one instance's prototype.

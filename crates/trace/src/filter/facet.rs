@@ -15,7 +15,7 @@ use lantern_math::pow2;
 use super::probe::Beam;
 use crate::bvh::frame::ROUNDOFF;
 use crate::bvh::layout::{Leaf, WIDTH};
-use crate::simd::{Lanes, cross, dot, sum_abs, xyz};
+use crate::simd::{Lanes, cross, dot, max_abs, sum_abs, xyz};
 
 /// δ is the pad plus this much of the *reach*, which bounds the distance from the origin to the
 /// first corner plus the girth. Narrowing the corners and the direction costs a roundoff each. A
@@ -60,9 +60,9 @@ pub(super) struct Sighting<S: Simd, V: Lanes<S>> {
     /// Positive where the ray's line certainly passes through the triangle.
     pub clearance: V,
     pub det: V,
-    /// `t·det`.
+    /// `t·det`, and a bound on its error.
     pub distance: V,
-    pub bulk: V,
+    pub error: V,
 }
 
 /// Where the true `t` is, if there is a hit.
@@ -134,25 +134,72 @@ impl<V: Copy> Facet<V> {
         let moment = cross(toward, beam.direction);
         let (u, v) = (dot(self.outgoing, moment), dot(self.incoming, moment));
         let det = dot(self.normal, beam.direction);
-        let w = det - (u + v);
-        let clearance = u.min(v).min(w).max(-u.max(v).max(w));
-        let margin = tolerance.swept * self.girth;
-        Sighting {
-            may_hit: clearance.simd_ge(-margin),
-            clearance: clearance - margin,
-            det,
-            distance: dot(self.normal, toward),
-            bulk: self.bulk,
+        let error = tolerance.delta * self.bulk;
+        Sighting::new([u, v, det - (u + v)], tolerance.swept * self.girth, det, dot(self.normal, toward), error)
+    }
+}
+
+/// A leaf's triangles as seen from one origin, where each edge's determinant is the product of the
+/// direction with one vector. The terms pass through as many roundings as in [`Facet::sight`].
+pub(super) struct Fan<S: Simd> {
+    edges: [[f32x8<S>; 3]; 3],
+    normal: [f32x8<S>; 3],
+    margin: f32x8<S>,
+    distance: f32x8<S>,
+    error: f32x8<S>,
+}
+
+impl<S: Simd> Fan<S> {
+    /// `beam` has the origin and pad of all rays, and on each axis their largest direction.
+    #[inline(always)]
+    pub fn new(facet: &Facet<f32x8<S>>, beam: &Beam<f32x8<S>>) -> Self {
+        let toward = xyz!(k => facet.corner[k] - beam.origin[k]);
+        let tolerance = Tolerance::new(beam, max_abs(toward) + facet.girth);
+        let (u, v) = (cross(facet.outgoing, toward), cross(facet.incoming, toward));
+        Self {
+            edges: [u, v, xyz!(k => facet.normal[k] - (u[k] + v[k]))],
+            normal: facet.normal,
+            margin: tolerance.swept * facet.girth,
+            distance: dot(facet.normal, toward),
+            error: tolerance.delta * facet.bulk,
         }
+    }
+
+    /// The triangles that some direction between `least` and `greatest` may hit.
+    #[inline(always)]
+    pub fn in_view(&self, simd: S, least: [f32; 3], greatest: [f32; 3]) -> u64 {
+        let middle = xyz!(k => f32x8::splat(simd, 0.5 * (least[k] + greatest[k])));
+        let spread = xyz!(k => f32x8::splat(simd, 0.5 * (greatest[k] - least[k])));
+        let centers = xyz!(edge => dot(self.edges[edge], middle));
+        let radii = xyz!(edge => dot(xyz!(k => self.edges[edge][k].abs()), spread));
+        let [a, b, c] = xyz!(edge => centers[edge] + radii[edge]);
+        let [d, e, f] = xyz!(edge => radii[edge] - centers[edge]);
+        // The second margin covers the eight roundings here.
+        a.min(b).min(c).max(d.min(e).min(f)).simd_ge(self.margin * -2.0).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub fn sight<V: Lanes<S>>(&self, simd: S, lane: usize, direction: [V; 3]) -> Sighting<S, V> {
+        let lane = lane % WIDTH;
+        let [u, v, w] = xyz!(edge => dot(xyz!(k => V::splat(simd, self.edges[edge][k][lane])), direction));
+        let [margin, distance, error] = xyz!(k => V::splat(simd, [&self.margin, &self.distance, &self.error][k][lane]));
+        let det = dot(xyz!(k => V::splat(simd, self.normal[k][lane])), direction);
+        Sighting::new([u, v, w], margin, det, distance, error)
     }
 }
 
 impl<S: Simd, V: Lanes<S>> Sighting<S, V> {
     #[inline(always)]
-    pub fn span(&self, tolerance: &Tolerance<V>, near: V, far: V, grain: V) -> Span<S, V> {
+    fn new([u, v, w]: [V; 3], margin: V, det: V, distance: V, error: V) -> Self {
+        let clearance = u.min(v).min(w).max(-u.max(v).max(w));
+        Self { may_hit: clearance.simd_ge(-margin), clearance: clearance - margin, det, distance, error }
+    }
+
+    #[inline(always)]
+    pub fn span(&self, near: V, far: V, grain: V) -> Span<S, V> {
         let reciprocal = self.det.recip();
         let t = self.distance * reciprocal;
-        let error = (tolerance.delta * self.bulk).mul_add(reciprocal.abs(), grain);
+        let error = self.error.mul_add(reciprocal.abs(), grain);
         let (low, high) = (t - error, t + error);
         Span {
             low,

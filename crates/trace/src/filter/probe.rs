@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use lantern_math::{Number, Vec3, pow2};
 
+use super::row::Row;
 use crate::bvh::frame::{Frame, LEAST_PAD, RADIUS, ROUNDOFF};
 use crate::bvh::layout::Portal;
 use crate::ray::WideRay;
@@ -180,33 +181,6 @@ impl Probe {
         // A point with a pad larger than the tree rejects nothing and is never certain.
         let beam = Beam { origin: [0.0; 3], direction: [0.0; 3], pad: 4.0 * RADIUS as f32 };
         Self { beam, near: 0.0, far: LAST_T as f32, grain: LAST_T as f32, mask: ray.mask }
-    }
-}
-
-/// The rays of a packet.
-pub(crate) const PACKET: usize = 64;
-
-/// One value for each ray of a packet.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(crate) struct Row<T>(pub [T; PACKET]);
-
-impl<T: Copy + Default> Default for Row<T> {
-    fn default() -> Self {
-        Self([T::default(); PACKET])
-    }
-}
-
-impl<T> Row<T> {
-    /// The values of the vector that starts at ray `first`.
-    #[inline(always)]
-    pub fn load<S: Simd, V: SimdBase<S, Element = T>>(&self, simd: S, first: usize) -> V {
-        V::from_slice(simd, &self.0[first..first + V::LEN])
-    }
-
-    #[inline(always)]
-    pub fn store<S: Simd, V: SimdBase<S, Element = T>>(&mut self, first: usize, values: V) {
-        values.store_slice(&mut self.0[first..first + V::LEN]);
     }
 }
 

@@ -38,12 +38,36 @@ impl<V: Copy> Slab<V> {
     }
 }
 
+/// Which of a box's two planes on an axis. The value is its place in a node's row.
+#[derive(Clone, Copy, Default)]
+#[repr(u8)]
+enum Side {
+    #[default]
+    Least = 0,
+    Greatest = WIDTH as u8,
+}
+
+/// For each octant and axis, the side by which a ray enters and the side by which it leaves.
+const SIDES: [[[Side; 2]; 4]; 8] = {
+    let mut sides = [[[Side::Least, Side::Greatest]; 4]; 8];
+    let mut index = 0;
+    while index < 8 * 3 {
+        if (index / 3) >> (index % 3) & 1 == 1 {
+            sides[index / 3][index % 3] = [Side::Greatest, Side::Least];
+        }
+        index += 1;
+    }
+    sides
+};
+
 /// One ray, ready to test the children of a node.
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
 pub(super) struct RaySlabs {
     reciprocal: [f32; 4],
     entry: [f32; 4],
     exit: [f32; 4],
+    sides: [[Side; 2]; 4],
     pub octant: usize,
 }
 
@@ -54,28 +78,29 @@ impl RaySlabs {
         let direction = fearless_simd::f32x4::simd_from(simd, [dx, dy, dz, 1.0]);
         let slab = Slab::new([x, y, z, 0.0].simd_into(simd), direction, beam.pad.simd_into(simd));
         let is_backward = slab.reciprocal.simd_lt(0.0);
+        let octant = is_backward.to_bitmask() as usize % 8;
         Self {
             reciprocal: *slab.reciprocal,
             entry: *is_backward.select(slab.high, slab.low),
             exit: *is_backward.select(slab.low, slab.high),
-            octant: is_backward.to_bitmask() as usize,
+            sides: SIDES[octant],
+ octant,
         }
     }
 
     /// Where the ray enters and leaves each child's box, within its range.
     #[inline(always)]
     pub fn cross<S: Simd>(&self, simd: S, node: &Node, near: f32, far: f32) -> [f32x8<S>; 2] {
-        let side = xyz!(k => (self.octant << (3 - k)) & WIDTH);
         let entry =
-            xyz!(k => planes(simd, node, k, side[k]).mul_sub(self.reciprocal[k], self.entry[k]));
-        let exit = xyz!(k => planes(simd, node, k, side[k] ^ WIDTH).mul_sub(self.reciprocal[k], self.exit[k]));
+            xyz!(k => planes(simd, node, k, self.sides[k][0]).mul_sub(self.reciprocal[k], self.entry[k]));
+        let exit = xyz!(k => planes(simd, node, k, self.sides[k][1]).mul_sub(self.reciprocal[k], self.exit[k]));
         [entry[0].max(entry[1]).max(entry[2].max(near)), exit[0].min(exit[1]).min(exit[2].min(far))]
     }
 }
 
-/// The children's least coordinates on an axis if `side` is 0, and their greatest if [`WIDTH`].
 #[inline(always)]
-fn planes<S: Simd>(simd: S, node: &Node, axis: usize, side: usize) -> f32x8<S> {
+fn planes<S: Simd>(simd: S, node: &Node, axis: usize, side: Side) -> f32x8<S> {
+ let side = side as usize;
     f32x8::from_slice(simd, &node.planes[axis][side..side + WIDTH])
 }
 
@@ -118,7 +143,7 @@ impl Frustum {
     pub fn cross<S: Simd>(&self, simd: S, node: &Node, far: f32) -> [f32x8<S>; 2] {
         let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, far));
         for axis in 0..3 {
-            let (low, high) = (planes(simd, node, axis, 0), planes(simd, node, axis, WIDTH));
+            let (low, high) = (planes(simd, node, axis, Side::Least), planes(simd, node, axis, Side::Greatest));
             let (j, k) = (2 * axis, 2 * axis + 1);
             let (a, b) = (self.reciprocal[j], self.reciprocal[k]);
             entry = entry.max(low.mul_sub(a, self.entry[j]).max(high.mul_sub(b, self.entry[k])));

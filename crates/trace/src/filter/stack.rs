@@ -7,9 +7,12 @@ use crate::bvh::MAX_DEPTH;
 use crate::bvh::layout::{Link, WIDTH};
 use crate::simd::Entries;
 
-/// Each node on a path through both levels leaves all but one of its children here. Beyond that
-/// there is room for the end marker and for writing whole vectors.
-const CAPACITY: usize = 2 * MAX_DEPTH * (WIDTH - 1) + 3 * WIDTH;
+/// Each node on a path through both levels leaves all but one of its children here, above the end
+/// marker. Indices are taken modulo this power of two, which spares checking them.
+const DEPTH: usize = (2 * MAX_DEPTH * (WIDTH - 1) + 2).next_power_of_two();
+
+/// Leaves room for writing whole vectors, and keeps the arrays from sharing cache sets.
+const CAPACITY: usize = DEPTH + 2 * WIDTH;
 
 #[repr(C)]
 pub(super) struct Stack {
@@ -42,17 +45,18 @@ impl Stack {
     #[inline(always)]
     pub fn pop(&mut self) -> u32 {
         self.len -= 1;
-        self.values[self.len]
+        self.values[self.len % DEPTH]
     }
 
     /// Pushes the entries that are no farther than their limits. See [`Entries::write_within`].
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, entries: Entries<S>, limits: f32x8<S>, order: Option<u32>) {
-        let start = self.len;
+        debug_assert!(self.len < DEPTH);
+        let start = self.len % DEPTH;
         let (Some(values), Some(distances)) =
             (self.values[start..].first_chunk_mut(), self.distances[start..].first_chunk_mut())
         else {
-            unreachable!("the builder limits the depth");
+            unreachable!("there is room beyond the depth");
         };
         self.len = start + entries.write_within(limits, order, values, distances);
     }

@@ -4,15 +4,16 @@
 //! sorts the walkers by their next step and takes all steps of one kind in a loop without
 //! branches. The steps overlap in the processor, and each ray's next record has a round to arrive.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::probe::{PACKET, Probes};
+use super::probe::Probes;
+use super::row::PACKET;
 use super::walker::Walker;
 use super::{Goal, Judge};
-use crate::bvh::Root;
-use crate::bvh::arena::Records;
+use crate::bvh::Bvh;
 use crate::bvh::layout::{Link, kind};
-use crate::simd::Bits;
+use crate::simd::{Bits, SimdLevel};
 
 const WALKERS: usize = 32;
 
@@ -42,19 +43,18 @@ fn waiting<S: Simd>(simd: S, links: &[u32; WALKERS], first: u32, last: u32) -> B
 }
 
 impl Stream {
-    /// Searches for the listed rays, each an index into the packets laid end to end.
+    /// Searches for every ray of the blocks, numbered from 0.
+    #[inline(never)]
+    pub fn run(&mut self, level: SimdLevel, bvh: &Bvh, blocks: &[Probes], goal: Goal, judge: &mut dyn Judge) {
+        dispatch!(level.0, simd => self.run_with(simd, bvh, blocks, goal, judge));
+    }
+
     #[inline(always)]
-    pub fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        (records, root): (Records, &Root),
-        (packets, rays): (&[Probes], &[u16]),
-        goal: Goal,
-        judge: &mut impl Judge,
-    ) {
-        let walkers = &mut *self.walkers;
+    fn run_with<S: Simd>(&mut self, simd: S, bvh: &Bvh, blocks: &[Probes], goal: Goal, judge: &mut dyn Judge) {
+        let (walkers, records, root) = (&mut *self.walkers, bvh.arena.records(), &bvh.root);
         let (mut links, mut active) = ([kind::END; WALKERS], WALKERS);
-        let mut rays = rays.iter();
+        // The blocks that have been started, and the last one's rays that have not.
+        let (mut started, mut unstarted) = (0, Bits(0));
         while active > 0 {
             let nodes = waiting(simd, &links, kind::LOCAL_NODE, kind::WORLD_NODE);
             let leaves = waiting(simd, &links, kind::LEAF, kind::LEAF);
@@ -87,15 +87,12 @@ impl Stream {
             for index in ended {
                 let walker = &mut walkers[index % WALKERS];
                 walker.finish(judge);
-                links[index % WALKERS] = if let Some(&ray) = rays.next() {
-                    let ray = usize::from(ray);
-                    walker.start(
-                        simd,
-                        ray,
-                        &packets[ray / PACKET].get(ray % PACKET),
-                        root.link,
-                        root.instance,
-                    );
+                while unstarted.0 == 0 && started < blocks.len() {
+                    (started, unstarted) = (started + 1, Bits(blocks[started].far.not_negative(simd)));
+                }
+                links[index % WALKERS] = if let Some(lane) = unstarted.next() {
+                    let (ray, probe) = ((started - 1) * PACKET + lane, blocks[started - 1].get(lane));
+                    walker.start(simd, ray, &probe, root.link, root.instance);
                     root.link.0
                 } else {
                     active -= 1;

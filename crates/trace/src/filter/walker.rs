@@ -70,7 +70,7 @@ impl Walker {
         records: Records,
         mut link: Link,
         goal: Goal,
-        judge: &mut impl Judge,
+        judge: &mut (impl Judge + ?Sized),
     ) {
         loop {
             link = match link.kind() {
@@ -109,7 +109,7 @@ impl Walker {
         let tolerance = Tolerance::new(&beam, reach);
         let [near, far, grain] =
             xyz!(k => f32x8::splat(simd, [self.near, self.far, self.grain][k]));
-        let span = facet.sight(&beam, &tolerance).span(&tolerance, near, far, grain);
+        let span = facet.sight(&beam, &tolerance).span(near, far, grain);
         let may_hit = (span.may_hit.to_bitmask() & used_lanes(simd, leaf)) as u8;
         self.struck = Struck {
             low: *span.low,
@@ -127,12 +127,12 @@ impl Walker {
         simd: S,
         leaf: Link,
         goal: Goal,
-        judge: &mut impl Judge,
+        judge: &mut (impl Judge + ?Sized),
     ) -> Link {
         let is_certain = if goal == Goal::All { 0 } else { self.struck.is_certain };
         if goal == Goal::Any && is_certain != 0 {
             self.held = None;
-            judge.occlude(self.ray);
+            judge.occlude(self.ray, 1);
             return Link::END;
         }
         for lane in Bits(self.struck.may_hit.into()) {
@@ -173,7 +173,7 @@ impl Walker {
     }
 
     #[inline(always)]
-    pub fn sphere<S: Simd>(&mut self, simd: S, link: Link, judge: &mut impl Judge) -> Link {
+    pub fn sphere<S: Simd>(&mut self, simd: S, link: Link, judge: &mut (impl Judge + ?Sized)) -> Link {
         let far =
             judge.decide_sphere(self.ray, InstanceId(self.instance), PrimitiveId(link.line()));
         if far < self.far {
@@ -185,14 +185,14 @@ impl Walker {
 
     /// The last step of a ray.
     #[inline(always)]
-    pub fn finish(&mut self, judge: &mut impl Judge) {
+    pub fn finish(&mut self, judge: &mut (impl Judge + ?Sized)) {
         self.release(judge);
         self.held = None;
     }
 
     /// Gives the held candidate to the judge, unless it is certainly too far.
     #[inline(always)]
-    fn release(&self, judge: &mut impl Judge) {
+    fn release(&self, judge: &mut (impl Judge + ?Sized)) {
         if let Some((candidate, low)) = self.held {
             let is_too_far = low > self.far;
             if !is_too_far {

@@ -1,151 +1,207 @@
-//! The exact stage of a batch: candidates wait here and are decided a vector at a time.
+//! The exact stage of a batch: candidates wait beside their rays and are decided a vector at a time.
 
-use arrayvec::ArrayVec;
 use fearless_simd::dispatch;
-use lantern_math::{Format, Vec3};
+use lantern_math::{Format, Number};
 
-use super::verdict::Verdicts;
-use crate::contact::{InstanceId, PrimitiveId};
-use crate::filter::{Candidate, Judge};
-use crate::ray::{Rays, WideRay};
-use crate::shape::{Estimate, Triangle};
+use super::block::{RayBlock, Vectors};
+use super::findings::{Findings, Tab};
+use super::kernel::Kernel;
+use crate::contact::{Contact, InstanceId, PrimitiveId};
+use crate::filter::row::{PACKET, runs_with};
+use crate::filter::{Candidate, Candidates, Goal, Judge};
+use crate::shape::Triangle;
+use crate::simd::Bits;
 
-/// Few enough that their leaves are still in the cache.
-const CAPACITY: usize = 64;
-
-/// The candidates that are decided together.
+/// The rays that are decided together.
 const LANES: usize = 16;
 
-pub(super) struct Docket<'a, 'r> {
-    pub verdicts: Verdicts<'a>,
-    rays: &'a Rays<'r>,
-    /// For each ray's number, its index in `rays`.
-    indices: &'a [u32],
-    waiting: ArrayVec<(u32, Candidate), CAPACITY>,
-}
-
-/// A vector for each lane, by axis.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Vectors([[f64; LANES]; 3]);
-
-impl Vectors {
-    #[inline(always)]
-    fn get(&self, lane: usize) -> Vec3<f64> {
-        Vec3::new(self.0[0][lane], self.0[1][lane], self.0[2][lane])
-    }
-
-    #[inline(always)]
-    fn set(&mut self, lane: usize, v: Vec3<f64>) {
-        (self.0[0][lane], self.0[1][lane], self.0[2][lane]) = (v.x, v.y, v.z);
-    }
-}
-
-/// Rays and triangles, field by field, so that loops over them become SIMD.
+/// The case of one block of rays.
 #[derive(Default)]
-struct Cases {
-    origin: Vectors,
-    direction: Vectors,
-    corners: [Vectors; 3],
+pub(super) struct Case<R: Number> {
+    pub rays: RayBlock<R>,
+    pub findings: Findings,
+    /// A ray seldom has more than two candidates. Further ones are decided at once.
+    waiting: [Candidates; 2],
+    /// For [`Goal::All`], every hit with its lane.
+    pub listed: Vec<(usize, Contact<f64>)>,
 }
 
-impl Cases {
+/// Room for one triangle for each ray.
+#[derive(Default)]
+pub(super) struct Exhibits {
+    narrow: [Vectors<f32>; 3],
+    corners: [Vectors<f64>; 3],
+    findings: Findings,
+}
+
+/// Ray number `n` is in lane `n % 64` of case `n / 64`.
+pub(super) struct Docket<'a, R: Number> {
+    pub kernel: &'a Kernel,
+    pub goal: Goal,
+    pub cases: &'a mut [Case<R>],
+}
+
+impl<R: Number> Case<R> {
+    #[inline(always)]
+    pub fn open(&mut self) {
+        self.findings.found = 0;
+        self.listed.clear();
+    }
+
+    /// Lets `decide` work on one ray alone.
+    #[inline(always)]
+    pub fn with_tab<T>(
+        &mut self,
+        (kernel, goal): (&Kernel, Goal),
+        lane: usize,
+        decide: impl FnOnce(&mut Tab<&mut dyn FnMut(Contact<f64>)>) -> T,
+    ) -> T {
+        let list: &mut dyn FnMut(_) = &mut |hit| self.listed.push((lane, hit));
+        let mut tab = Tab { kernel, ray: &self.rays.get(lane), goal, best: self.findings.get(lane), list };
+        let result = decide(&mut tab);
+        if let Some(best) = tab.best {
+            self.findings.set(lane, best);
+        }
+        result
+    }
+
+    /// Decides the waiting candidates, and `more`.
+    #[inline(never)]
+    pub fn close(&mut self, kernel: &Kernel, goal: Goal, more: Option<&Candidates>, exhibits: &mut Exhibits) {
+        for layer in 0..3 {
+            let Some(candidates) = (if layer == 0 { more } else { Some(&self.waiting[layer - 1]) }) else { continue };
+            let lanes = candidates.rays & if goal == Goal::Any { !self.findings.found } else { u64::MAX };
+            if lanes != 0 {
+                let doubtful = dispatch!(kernel.tuning.simd.0, _ => {
+                    exhibits.fetch(kernel, candidates, lanes);
+                    exhibits.estimate(&self.rays, lanes)
+                });
+                self.merge(kernel, goal, exhibits, doubtful);
+            }
+        }
+        self.waiting[0].rays = 0;
+        self.waiting[1].rays = 0;
+    }
+
+    fn merge(&mut self, kernel: &Kernel, goal: Goal, exhibits: &mut Exhibits, doubtful: u64) {
+        for lane in Bits(doubtful) {
+            if let Some(hit) = exhibits.triangle(lane).exact_hit(&self.rays.get(lane)) {
+                let Findings { prim_ids, inst_ids, .. } = &exhibits.findings;
+                let (inst_id, prim_id) = (InstanceId(inst_ids.0[lane]), PrimitiveId(prim_ids.0[lane]));
+                exhibits.findings.set(lane, kernel.geometry.triangle_contact(hit, inst_id, prim_id));
+            }
+        }
+        let new = &exhibits.findings;
+        match goal {
+            Goal::Any => self.findings.found |= new.found,
+            Goal::Nearest if self.findings.found == 0 => self.findings = *new,
+            _ => {
+                for (lane, hit) in Bits(new.found).filter_map(|lane| Some((lane, new.get(lane)?))) {
+                    self.with_tab((kernel, goal), lane, |tab| tab.record(hit));
+                }
+            }
+        }
+    }
+}
+
+impl Exhibits {
     #[inline(always)]
     fn triangle(&self, lane: usize) -> Triangle<f64> {
-        Triangle {
-            a: self.corners[0].get(lane),
-            b: self.corners[1].get(lane),
-            c: self.corners[2].get(lane),
+        let [a, b, c] = &self.corners;
+        Triangle { a: a.get(lane), b: b.get(lane), c: c.get(lane) }
+    }
+
+    /// Gathers the true triangles and their ids. `front_faces` is left marking the mirrored ones.
+    #[inline(always)]
+    fn fetch(&mut self, kernel: &Kernel, candidates: &Candidates, lanes: u64) {
+        let (records, root) = (kernel.bvh.arena.records(), &kernel.bvh.root);
+        (self.findings.inst_ids, self.findings.front_faces) = (candidates.instances, 0);
+        if !root.is_lossless {
+            for lane in Bits(lanes) {
+                let candidate = candidates.get(lane);
+                let (id, triangle) = kernel.triangle(records, candidate);
+                self.corners[0].set(lane, triangle.a);
+                self.corners[1].set(lane, triangle.b);
+                self.corners[2].set(lane, triangle.c);
+                self.findings.prim_ids.0[lane] = id.0;
+                self.findings.front_faces |= u64::from(kernel.geometry.is_mirrored(candidate.instance)) << lane;
+            }
+            return;
         }
+        for lane in Bits(lanes) {
+            let slot = candidates.get(lane).slot;
+            let leaf = records.leaf(slot.line());
+            for corner in 0..3 {
+                self.narrow[corner].set(lane, leaf.corner(corner, slot.lane()));
+            }
+            self.findings.prim_ids.0[lane] = leaf.ids[slot.lane()];
+        }
+        let frame = root.frame;
+        for first in runs_with(LANES, lanes) {
+            let first = first & (PACKET - LANES);
+            for lane in first..first + LANES {
+                for corner in 0..3 {
+                    self.corners[corner].set(lane, frame.leave(self.narrow[corner].get(lane)));
+                }
+            }
+        }
+    }
+
+    /// Fills in the findings that `f64` is sure of, and returns the other lanes.
+    #[inline(always)]
+    fn estimate<R: Number>(&mut self, rays: &RayBlock<R>, lanes: u64) -> u64 {
+        let (mut found, mut front_faces, mut doubtful) = (0, 0, 0);
+        for first in runs_with(LANES, lanes) {
+            let first = first & (PACKET - LANES);
+            for lane in first..first + LANES {
+                let (triangle, ray) = (self.triangle(lane), rays.get(lane));
+                let mut estimate = triangle.estimate(ray.origin, ray.direction);
+                if R::FORMAT == Format::F64 {
+                    estimate.ends = triangle.precise_ends(ray.origin, ray.direction);
+                }
+                let outcome = estimate.outcome(&ray);
+                self.findings.t.0[lane] = outcome.t;
+                found |= u64::from(outcome.is_hit) << lane;
+                doubtful |= u64::from(!outcome.is_known) << lane;
+                front_faces |= u64::from(estimate.front_face) << lane;
+            }
+        }
+        self.findings.found = found & lanes;
+        self.findings.front_faces ^= front_faces;
+        doubtful & lanes
     }
 }
 
-impl<'a, 'r> Docket<'a, 'r> {
-    pub fn new(verdicts: Verdicts<'a>, rays: &'a Rays<'r>, indices: &'a [u32]) -> Self {
-        Self { verdicts, rays, indices, waiting: ArrayVec::new() }
-    }
-
-    #[inline(always)]
-    pub fn ray(&self, number: usize) -> WideRay {
-        self.rays.get(self.indices[number])
-    }
-
-    /// Decides every waiting candidate.
+impl<R: Number> Docket<'_, R> {
     #[inline(never)]
-    pub fn flush(&mut self) {
-        dispatch!(self.verdicts.kernel.tuning.simd.0, _ => {
-            let mut cases = Cases::default();
-            for start in (0..self.waiting.len()).step_by(LANES) {
-                self.decide(start, &mut cases);
-            }
-        });
-        self.waiting.clear();
-    }
-
-    #[inline(always)]
-    fn decide(&mut self, start: usize, cases: &mut Cases) {
-        let (kernel, rays, indices) = (self.verdicts.kernel, self.rays, self.indices);
-        let (records, waiting) = (kernel.bvh.arena.records(), &self.waiting[start..]);
-        let mut ids = [PrimitiveId(0); LANES];
-        for (lane, &(number, candidate)) in waiting.iter().enumerate().take(LANES) {
-            let (ray, (id, triangle)) =
-                (rays.get(indices[number as usize]), kernel.triangle(records, candidate));
-            cases.origin.set(lane, ray.origin);
-            cases.direction.set(lane, ray.direction);
-            cases.corners[0].set(lane, triangle.a);
-            cases.corners[1].set(lane, triangle.b);
-            cases.corners[2].set(lane, triangle.c);
-            ids[lane] = id;
-        }
-
-        let (mut low, mut high, mut flags) = ([0.0; LANES], [0.0; LANES], [0u64; LANES]);
-        for lane in 0..LANES {
-            let estimate =
-                cases.triangle(lane).estimate(cases.origin.get(lane), cases.direction.get(lane));
-            [low[lane], high[lane]] = estimate.ends;
-            flags[lane] = u64::from(estimate.is_outside)
-                | u64::from(estimate.is_inside) << 1
-                | u64::from(estimate.front_face) << 2;
-        }
-        if rays.0.format() == Format::F64 {
-            for lane in 0..LANES {
-                [low[lane], high[lane]] = cases
-                    .triangle(lane)
-                    .precise_ends(cases.origin.get(lane), cases.direction.get(lane));
-            }
-        }
-
-        for (lane, &(number, candidate)) in waiting.iter().enumerate().take(LANES) {
-            let index = indices[number as usize];
-            let [is_outside, is_inside, front_face] = [1, 2, 4].map(|flag| flags[lane] & flag != 0);
-            let estimate =
-                Estimate { is_outside, is_inside, front_face, ends: [low[lane], high[lane]] };
-            let hit = estimate
-                .hit(&rays.get(index))
-                .unwrap_or_else(|_| cases.triangle(lane).exact_hit(&rays.get(index)));
-            if let Some(hit) = hit {
-                let contact = kernel.geometry.triangle_contact(hit, candidate.instance, ids[lane]);
-                self.verdicts.record(number as usize, || rays.get(index), contact);
-            }
-        }
+    fn decide_now(&mut self, ray: usize, candidate: Candidate) {
+        let case = &mut self.cases[ray / PACKET];
+        case.with_tab((self.kernel, self.goal), ray % PACKET, |tab| tab.decide_candidate(candidate));
     }
 }
 
-impl Judge for Docket<'_, '_> {
+impl<R: Number> Judge for Docket<'_, R> {
     #[inline(always)]
     fn defer(&mut self, ray: usize, candidate: Candidate) {
-        if self.waiting.is_full() {
-            self.flush();
+        let (waiting, lane) = (&mut self.cases[ray / PACKET].waiting, ray % PACKET);
+        let layer = &mut waiting[(waiting[0].rays >> lane & 1) as usize];
+        if layer.rays >> lane & 1 == 0 {
+            layer.set(lane, candidate);
+        } else {
+            self.decide_now(ray, candidate);
         }
-        self.waiting.push((ray as u32, candidate));
     }
 
     #[inline(always)]
-    fn occlude(&mut self, ray: usize) {
-        self.verdicts.occlude(ray);
+    fn occlude(&mut self, first: usize, rays: u64) {
+        self.cases[first / PACKET].findings.found |= rays << (first % PACKET);
     }
 
     #[inline(never)]
     fn decide_sphere(&mut self, ray: usize, instance: InstanceId, sphere: PrimitiveId) -> f32 {
-        self.verdicts.decide_sphere(ray, &self.ray(ray), instance, sphere)
+        self.cases[ray / PACKET].with_tab((self.kernel, self.goal), ray % PACKET, |tab| {
+            tab.decide(instance, sphere);
+            tab.far()
+        })
     }
 }

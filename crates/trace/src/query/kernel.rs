@@ -1,7 +1,5 @@
 //! A scene without its number format, so that the queries are compiled once.
 
-use lantern_math::Vec3;
-
 use crate::bvh::Bvh;
 use crate::bvh::arena::Records;
 use crate::contact::{InstanceId, PrimitiveId};
@@ -44,7 +42,7 @@ impl Kernel {
         let (leaf, lane) = (records.leaf(candidate.slot.line()), candidate.slot.lane());
         let (id, root) = (PrimitiveId(leaf.ids[lane]), &self.bvh.root);
         if root.is_lossless {
-            let [a, b, c] = xyz!(corner => root.frame.leave(Vec3::from(xyz!(k => leaf.corners[corner][k][lane]))));
+            let [a, b, c] = xyz!(corner => root.frame.leave(leaf.corner(corner, lane)));
             return (id, Triangle { a, b, c });
         }
         match self.geometry.primitive(candidate.instance, id) {

@@ -1,11 +1,12 @@
 //! Queries: the filter finds candidates, and the exact stage decides them.
 
-mod chunk;
+mod block;
 mod docket;
+mod findings;
 mod kernel;
 mod schedule;
 mod single;
-mod verdict;
+mod task;
 
 pub(crate) use kernel::Kernel;
 pub(crate) use schedule::Schedule;

@@ -6,10 +6,9 @@ use fearless_simd::dispatch;
 use lantern_math::Number;
 
 use super::kernel::Kernel;
-use super::verdict::{Verdicts, put_in_order};
+use super::findings::{Tab, put_in_order};
 use crate::bvh::layout::{Link, kind};
 use crate::contact::{Contact, InstanceId, PrimitiveId};
-use crate::filter::probe::Probe;
 use crate::filter::walker::Walker;
 use crate::filter::{Candidate, Goal, Judge};
 use crate::geometry::Prototype;
@@ -21,45 +20,32 @@ thread_local! {
     static WALKER: RefCell<Box<Walker>> = RefCell::default();
 }
 
-/// Decides each candidate as it comes.
-struct Prompt<'a> {
-    verdicts: Verdicts<'a>,
-    ray: &'a WideRay,
-}
+/// Stands for the hit that [`Goal::Any`] is certain of and does not identify.
+const SOME_HIT: Contact<f64> = Contact { t: 0.0, prim_id: PrimitiveId(0), inst_id: InstanceId(0), front_face: false };
 
-impl Judge for Prompt<'_> {
-    #[inline(never)]
+/// A lone ray's candidates are decided as they come.
+impl<F: FnMut(Contact<f64>)> Judge for Tab<'_, F> {
+    #[inline(always)]
     fn defer(&mut self, _: usize, candidate: Candidate) {
-        let kernel = self.verdicts.kernel;
-        let (id, triangle) = kernel.triangle(kernel.bvh.arena.records(), candidate);
-        if let Some(hit) = triangle.hit(self.ray) {
-            self.verdicts.record(
-                0,
-                || *self.ray,
-                kernel.geometry.triangle_contact(hit, candidate.instance, id),
-            );
-        }
+        self.decide_candidate(candidate);
     }
 
     #[inline(always)]
-    fn occlude(&mut self, _: usize) {
-        self.verdicts.occlude(0);
+    fn occlude(&mut self, _: usize, _: u64) {
+        self.best = Some(SOME_HIT);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn decide_sphere(&mut self, _: usize, instance: InstanceId, sphere: PrimitiveId) -> f32 {
-        self.verdicts.decide_sphere(0, self.ray, instance, sphere)
+        self.decide(instance, sphere);
+        self.far()
     }
 }
 
 impl Kernel {
     /// The first hit, or for [`Goal::Any`] a stand-in for some hit.
     pub fn search(&self, ray: &WideRay, goal: Goal) -> Option<Contact<f64>> {
-        let mut best = [None];
-        let mut verdicts = Verdicts { kernel: self, goal, best: &mut best, all: &mut Vec::new() };
-        verdicts.decide_planes(0, ray);
-        self.walk(ray, self.bvh.root.link, verdicts);
-        best[0]
+        self.walk(ray, self.bvh.root.link, goal, &mut |_| ())
     }
 
     /// Every hit, in order.
@@ -87,31 +73,26 @@ impl Kernel {
 
     /// The hits on the planes and on everything below `start`, in order.
     fn hits_below(&self, ray: &WideRay, start: Link) -> Vec<Contact<f64>> {
-        let mut all = Vec::new();
-        let mut verdicts =
-            Verdicts { kernel: self, goal: Goal::All, best: &mut [None], all: &mut all };
-        verdicts.decide_planes(0, ray);
-        self.walk(ray, start, verdicts);
-        let mut hits = all.into_iter().map(|(_, hit)| hit).collect();
+        let mut hits = Vec::new();
+        self.walk(ray, start, Goal::All, &mut |hit| hits.push(hit));
         put_in_order(self, ray, &mut hits);
         hits
     }
 
-    fn walk(&self, ray: &WideRay, start: Link, verdicts: Verdicts) {
-        let (root, goal) = (&self.bvh.root, verdicts.goal);
-        if root.mask & ray.mask == 0 {
-            return;
-        }
-        let limited = WideRay { t_max: verdicts.limit(0, ray), ..*ray };
-        let mut judge = Prompt { verdicts, ray };
-        WALKER.with_borrow_mut(|walker| {
-            dispatch!(self.tuning.simd.0, simd => {
-                let probe = Probe::new(&root.frame, &limited);
-                if probe.far >= 0.0 {
-                    walker.start(simd, 0, &probe, start, root.instance);
-                    walker.walk(simd, self.bvh.arena.records(), start, goal, &mut judge);
-                }
+    fn walk(&self, ray: &WideRay, start: Link, goal: Goal, list: &mut dyn FnMut(Contact<f64>)) -> Option<Contact<f64>> {
+        let (root, mut tab) = (&self.bvh.root, Tab { kernel: self, ray, goal, best: None, list });
+        tab.decide_planes();
+        if root.mask & ray.mask != 0 {
+            WALKER.with_borrow_mut(|walker| {
+                dispatch!(self.tuning.simd.0, simd => {
+                    let probe = tab.probe();
+                    if probe.far >= 0.0 {
+                        walker.start(simd, 0, &probe, start, root.instance);
+                        walker.walk(simd, self.bvh.arena.records(), start, goal, &mut tab);
+                    }
+                });
             });
-        });
+        }
+        tab.best
     }
 }

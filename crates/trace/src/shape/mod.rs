@@ -8,7 +8,6 @@ use lantern_math::{Bounded, Exact, Format, Number, Precision, Q16, Vec3};
 
 pub use plane::Plane;
 pub use sphere::Sphere;
-pub(crate) use triangle::Estimate;
 pub use triangle::{Triangle, TriangleHit};
 
 use crate::ray::WideRay;
@@ -32,18 +31,34 @@ impl ShapeHit<f64> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Inconclusive;
 
+/// What an approximate stage says about a ray, in a form that needs no branches.
+pub(crate) struct Outcome {
+    /// The `t` to report, if there is a hit.
+    pub t: f64,
+    pub is_hit: bool,
+    pub is_known: bool,
+}
+
+impl Outcome {
+    /// For a true `t` that lies between two ends.
+    #[inline(always)]
+    fn between(ray: &WideRay, [low, high]: [f64; 2]) -> Self {
+        let (rounded, is_finite) = (ray.format.round(low), high.abs() <= f64::MAX);
+        let is_settled = (low > 0.0) & is_finite & (rounded == ray.format.round(high));
+        let t = ray.raise(rounded);
+        Self { t, is_hit: is_settled & ray.is_in_range(t), is_known: is_settled | (high < 0.0) & is_finite }
+    }
+
+    #[inline(always)]
+    fn get(self) -> Result<Option<f64>, Inconclusive> {
+        if self.is_known { Ok(self.is_hit.then_some(self.t)) } else { Err(Inconclusive) }
+    }
+}
+
 /// The `t` to report, if any, for a true value that lies between two `ends`.
 #[inline(always)]
-fn settle(ray: &WideRay, [low, high]: [f64; 2]) -> Result<Option<f64>, Inconclusive> {
-    if high < 0.0 && high.is_finite() {
-        return Ok(None);
-    }
-    let rounded = ray.format.round(low);
-    if low > 0.0 && high.is_finite() && rounded == ray.format.round(high) {
-        Ok(ray.report(rounded))
-    } else {
-        Err(Inconclusive)
-    }
+fn settle(ray: &WideRay, ends: [f64; 2]) -> Result<Option<f64>, Inconclusive> {
+    Outcome::between(ray, ends).get()
 }
 
 /// The point of the ray at `t`, rounded to the nearest `Q16`.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use lantern_math::{Bounded, Double, Exact, Format, Number, Ring, Vec3, pow2};
 
-use super::{Inconclusive, Quotient, ShapeHit, settle, settle_fixed_point};
+use super::{Inconclusive, Outcome, Quotient, ShapeHit, settle_fixed_point};
 use crate::ray::{CastsAt, Ray, WideRay};
 
 /// Three corners, which run counter-clockwise when seen from the outside.
@@ -97,14 +97,9 @@ pub(crate) struct Estimate {
 
 impl Estimate {
     #[inline(always)]
-    pub fn hit(&self, ray: &WideRay) -> Result<Option<ShapeHit<f64>>, Inconclusive> {
-        if self.is_inside {
-            Ok(settle(ray, self.ends)?.map(|t| ShapeHit { t, front_face: self.front_face }))
-        } else if self.is_outside {
-            Ok(None)
-        } else {
-            Err(Inconclusive)
-        }
+    pub fn outcome(&self, ray: &WideRay) -> Outcome {
+        let Outcome { t, is_hit, is_known } = Outcome::between(ray, self.ends);
+        Outcome { t, is_hit: is_hit & self.is_inside, is_known: is_known & self.is_inside | self.is_outside }
     }
 }
 
@@ -115,7 +110,10 @@ impl Triangle<f64> {
         if ray.format == Format::F64 && estimate.is_inside {
             estimate.ends = self.precise_ends(ray.origin, ray.direction);
         }
-        estimate.hit(ray).unwrap_or_else(|Inconclusive| self.exact_hit(ray))
+        match estimate.outcome(ray).get() {
+            Ok(t) => t.map(|t| ShapeHit { t, front_face: estimate.front_face }),
+            Err(Inconclusive) => self.exact_hit(ray),
+        }
     }
 
     /// Has no branches, so that a loop over it becomes SIMD.
