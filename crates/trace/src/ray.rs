@@ -6,6 +6,7 @@ use lantern_math::{Family, Format, Number, Tagged, Vec3, untag};
 
 /// The points `origin + t·direction` for `t` in `(t_min, t_max]`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Ray<R> {
     /// Where `t` is 0.
     pub origin: Vec3<R>,

@@ -105,6 +105,18 @@ pub(crate) fn max_abs<S: Simd, V: Lanes<S>>(v: [V; 3]) -> V {
     v[0].abs().max(v[1].abs()).max(v[2].abs())
 }
 
+/// The columns of a matrix of eight vectors of eight lanes.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd, V: SimdBase<S>>(mut rows: [V; 8]) -> [V; 8] {
+    for _ in 0..3 {
+        let old = rows;
+        for k in 0..4 {
+            (rows[2 * k], rows[2 * k + 1]) = old[k].interleave(old[k + 4]);
+        }
+    }
+    rows
+}
+
 /// The positions of the set bits, lowest first.
 pub(crate) struct Bits(pub u64);
 

@@ -1,6 +1,10 @@
 //! A tree's own `f32` coordinates.
 
+use std::ops::{Add, Mul};
+
 use lantern_math::{Aabb, Number, Vec3, pow2};
+
+use crate::simd::xyz;
 
 /// A tree's coordinates are at most this in magnitude. Products of three of them are far from
 /// overflow, and details 2⁻⁵⁰ of the whole are far from underflow.
@@ -61,6 +65,16 @@ impl Frame {
     /// The inverse of [`Frame::narrow`], wherever that lost nothing.
     #[inline(always)]
     pub fn leave(&self, p: Vec3<f32>) -> Vec3<f64> {
-        p.to_f64() * (1.0 / self.scale) + self.origin
+        xyz!(k => self.leave_axis(k, f64::from(p[k]))).into()
+    }
+
+    /// One coordinate of [`Frame::leave`], or a vector of them.
+    #[inline(always)]
+    pub fn leave_axis<T: Mul<f64, Output = T> + Add<f64, Output = T>>(
+        &self,
+        axis: usize,
+        value: T,
+    ) -> T {
+        value * (1.0 / self.scale) + self.origin[axis]
     }
 }

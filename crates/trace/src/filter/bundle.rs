@@ -46,11 +46,13 @@ impl Bundle {
             }
         }
         let origins = xyz!(k => [origins[k][0].reduce_max(), -origins[k][1].reduce_max()]);
-        let (greatest, least) = (xyz!(k => directions[k][0].reduce_max()), xyz!(k => -directions[k][1].reduce_max()));
+        let (greatest, least) =
+            (xyz!(k => directions[k][0].reduce_max()), xyz!(k => -directions[k][1].reduce_max()));
         self.frustum = Frustum::new(simd, origins, xyz!(k => [greatest[k], least[k]]));
         self.directions = [least, greatest];
         let direction = xyz!(k => lantern_math::Number::greater(greatest[k], -least[k]));
-        self.apex = (!is_apart.any_true()).then_some(Beam { origin: apex, direction, pad: apex_pad });
+        self.apex =
+            (!is_apart.any_true()).then_some(Beam { origin: apex, direction, pad: apex_pad });
     }
 
     /// How much the directions differ, summed over the axes.
@@ -64,12 +66,20 @@ impl Bundle {
     /// The rays that meet a child's box between `near` and `far`. Rays that were not prepared may
     /// be among them.
     #[inline(always)]
-    pub fn rays_in_box<S: Simd>(&self, simd: S, node: &Node, lane: usize, near: &Row<f32>, far: &Row<f32>) -> u64 {
+    pub fn rays_in_box<S: Simd>(
+        &self,
+        simd: S,
+        node: &Node,
+        lane: usize,
+        near: &Row<f32>,
+        far: &Row<f32>,
+    ) -> u64 {
         let low = xyz!(k => S::f32s::splat(simd, node.planes[k][lane]));
         let high = xyz!(k => S::f32s::splat(simd, node.planes[k][WIDTH + lane]));
         let mut rays = 0;
         for first in (0..PACKET).step_by(S::f32s::LEN) {
-            let (mut entry, mut exit): (S::f32s, S::f32s) = (near.load(simd, first), far.load(simd, first));
+            let (mut entry, mut exit): (S::f32s, S::f32s) =
+                (near.load(simd, first), far.load(simd, first));
             for (k, slab) in self.slabs.iter().enumerate() {
                 let reciprocal: S::f32s = slab.reciprocal.load(simd, first);
                 let a = low[k].mul_sub(reciprocal, slab.low.load::<S, S::f32s>(simd, first));

@@ -135,7 +135,13 @@ impl<V: Copy> Facet<V> {
         let (u, v) = (dot(self.outgoing, moment), dot(self.incoming, moment));
         let det = dot(self.normal, beam.direction);
         let error = tolerance.delta * self.bulk;
-        Sighting::new([u, v, det - (u + v)], tolerance.swept * self.girth, det, dot(self.normal, toward), error)
+        Sighting::new(
+            [u, v, det - (u + v)],
+            tolerance.swept * self.girth,
+            det,
+            dot(self.normal, toward),
+            error,
+        )
     }
 }
 
@@ -181,8 +187,10 @@ impl<S: Simd> Fan<S> {
     #[inline(always)]
     pub fn sight<V: Lanes<S>>(&self, simd: S, lane: usize, direction: [V; 3]) -> Sighting<S, V> {
         let lane = lane % WIDTH;
-        let [u, v, w] = xyz!(edge => dot(xyz!(k => V::splat(simd, self.edges[edge][k][lane])), direction));
-        let [margin, distance, error] = xyz!(k => V::splat(simd, [&self.margin, &self.distance, &self.error][k][lane]));
+        let [u, v, w] =
+            xyz!(edge => dot(xyz!(k => V::splat(simd, self.edges[edge][k][lane])), direction));
+        let [margin, distance, error] =
+            xyz!(k => V::splat(simd, [&self.margin, &self.distance, &self.error][k][lane]));
         let det = dot(xyz!(k => V::splat(simd, self.normal[k][lane])), direction);
         Sighting::new([u, v, w], margin, det, distance, error)
     }
@@ -192,7 +200,13 @@ impl<S: Simd, V: Lanes<S>> Sighting<S, V> {
     #[inline(always)]
     fn new([u, v, w]: [V; 3], margin: V, det: V, distance: V, error: V) -> Self {
         let clearance = u.min(v).min(w).max(-u.max(v).max(w));
-        Self { may_hit: clearance.simd_ge(-margin), clearance: clearance - margin, det, distance, error }
+        Self {
+            may_hit: clearance.simd_ge(-margin),
+            clearance: clearance - margin,
+            det,
+            distance,
+            error,
+        }
     }
 
     #[inline(always)]

@@ -44,13 +44,16 @@ pub(crate) struct Candidates {
     /// The rays that have one.
     pub rays: u64,
     pub instances: Row<u32>,
-    slots: Row<u32>,
+    pub slots: Row<u32>,
 }
 
 impl Candidates {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Candidate {
-        Candidate { instance: InstanceId(self.instances.0[lane % PACKET]), slot: Slot(self.slots.0[lane % PACKET]) }
+        Candidate {
+            instance: InstanceId(self.instances.0[lane % PACKET]),
+            slot: Slot(self.slots.0[lane % PACKET]),
+        }
     }
 
     #[inline(always)]

@@ -127,7 +127,13 @@ impl<S: Simd> Search<'_, S> {
                 link = Link(parent.children[slot.lane()]);
                 records.prefetch(link);
                 let Packet { bundles, far, .. } = &*self.packet;
-                rays = bundles[link.space()].rays_in_box(self.simd, parent, slot.lane(), &self.probes.near, far);
+                rays = bundles[link.space()].rays_in_box(
+                    self.simd,
+                    parent,
+                    slot.lane(),
+                    &self.probes.near,
+                    far,
+                );
                 rays &= self.members[link.space()];
                 (boxes, steps) = (boxes + 1, steps + rays.count_ones());
                 if rays != 0 {
@@ -140,17 +146,25 @@ impl<S: Simd> Search<'_, S> {
             self.packet.held.rays |= self.still_needed(first) << first;
         }
         if self.goal == Goal::Any {
-            self.judge.occlude(self.first_ray, self.members[1] & !self.packet.far.not_negative(self.simd));
+            self.judge.occlude(
+                self.first_ray,
+                self.members[1] & !self.packet.far.not_negative(self.simd),
+            );
         }
         (boxes * (PACKET / S::f32s::LEN)) as f32 * VECTOR_COST / steps as f32
     }
 
     #[inline(always)]
     fn node(&mut self, records: Records, link: Link) {
-        let (node, frustum) = (records.node(link.line()), &self.packet.bundles[link.space()].frustum);
+        let (node, frustum) =
+            (records.node(link.line()), &self.packet.bundles[link.space()].frustum);
         let [distances, limits] = frustum.cross(self.simd, node, self.farthest);
         let values = u32x8::simd_from(self.simd, [0, 1, 2, 3, 4, 5, 6, 7]) | link.slot(0).0;
-        self.packet.stack.push(Entries { values, distances }, limits, Some(node.order[frustum.octant % 8]));
+        self.packet.stack.push(
+            Entries { values, distances },
+            limits,
+            Some(node.order[frustum.octant % 8]),
+        );
     }
 
     /// Takes those of `rays` that see the instance into it, and returns its root if there are any.
@@ -188,7 +202,8 @@ impl<S: Simd> Search<'_, S> {
                 let direction = self.packet.bundles[0].beam.load(simd, first).direction;
                 let mut merged = Merged::new(simd, first, rays);
                 for lane in Bits(in_view) {
-                    has_hit |= self.merge(&mut merged, fan.sight(simd, lane, direction), link.slot(lane));
+                    has_hit |=
+                        self.merge(&mut merged, fan.sight(simd, lane, direction), link.slot(lane));
                 }
                 has_hit |= self.settle(&merged);
             }
@@ -199,7 +214,8 @@ impl<S: Simd> Search<'_, S> {
             let around = around.reduce_max();
             for first in runs_with(S::f32s::LEN, rays) {
                 let beam = self.packet.bundles[0].beam.load(simd, first);
-                let tolerance = Tolerance::new(&beam, max_abs(xyz!(k => beam.origin[k] - anchor[k])) + around);
+                let tolerance =
+                    Tolerance::new(&beam, max_abs(xyz!(k => beam.origin[k] - anchor[k])) + around);
                 let mut merged = Merged::new(simd, first, rays);
                 for lane in Bits(used) {
                     let sighting = facets.splat::<S::f32s>(simd, lane).sight(&beam, &tolerance);
@@ -239,7 +255,8 @@ impl<S: Simd> Search<'_, S> {
     fn settle(&mut self, merged: &Merged<S>) -> bool {
         let (simd, first) = (self.simd, merged.first);
         let far: S::f32s = self.packet.far.load(simd, first);
-        let (near, grain) = (self.probes.near.load(simd, first), self.probes.grain.load(simd, first));
+        let (near, grain) =
+            (self.probes.near.load(simd, first), self.probes.grain.load(simd, first));
         let Span { low, high, may_hit, is_certain } = merged.sighting.span(near, far, grain);
         let is_certain = is_certain & may_hit & S::mask32s::splat(simd, self.goal != Goal::All);
         let end = if self.goal == Goal::Any { S::f32s::splat(simd, -1.0) } else { high };
@@ -268,7 +285,11 @@ impl<S: Simd> Search<'_, S> {
     #[inline(always)]
     fn sphere(&mut self, link: Link, rays: u64) {
         for ray in Bits(rays) {
-            let far = self.judge.decide_sphere(self.first_ray + ray, self.instance, PrimitiveId(link.line()));
+            let far = self.judge.decide_sphere(
+                self.first_ray + ray,
+                self.instance,
+                PrimitiveId(link.line()),
+            );
             if far < self.packet.far.0[ray] {
                 self.packet.far.0[ray] = far;
             }

@@ -84,15 +84,14 @@ impl RaySlabs {
             entry: *is_backward.select(slab.high, slab.low),
             exit: *is_backward.select(slab.low, slab.high),
             sides: SIDES[octant],
- octant,
+            octant,
         }
     }
 
     /// Where the ray enters and leaves each child's box, within its range.
     #[inline(always)]
     pub fn cross<S: Simd>(&self, simd: S, node: &Node, near: f32, far: f32) -> [f32x8<S>; 2] {
-        let entry =
-            xyz!(k => planes(simd, node, k, self.sides[k][0]).mul_sub(self.reciprocal[k], self.entry[k]));
+        let entry = xyz!(k => planes(simd, node, k, self.sides[k][0]).mul_sub(self.reciprocal[k], self.entry[k]));
         let exit = xyz!(k => planes(simd, node, k, self.sides[k][1]).mul_sub(self.reciprocal[k], self.exit[k]));
         [entry[0].max(entry[1]).max(entry[2].max(near)), exit[0].min(exit[1]).min(exit[2].min(far))]
     }
@@ -100,7 +99,7 @@ impl RaySlabs {
 
 #[inline(always)]
 fn planes<S: Simd>(simd: S, node: &Node, axis: usize, side: Side) -> f32x8<S> {
- let side = side as usize;
+    let side = side as usize;
     f32x8::from_slice(simd, &node.planes[axis][side..side + WIDTH])
 }
 
@@ -143,7 +142,8 @@ impl Frustum {
     pub fn cross<S: Simd>(&self, simd: S, node: &Node, far: f32) -> [f32x8<S>; 2] {
         let (mut entry, mut exit) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, far));
         for axis in 0..3 {
-            let (low, high) = (planes(simd, node, axis, Side::Least), planes(simd, node, axis, Side::Greatest));
+            let (low, high) =
+                (planes(simd, node, axis, Side::Least), planes(simd, node, axis, Side::Greatest));
             let (j, k) = (2 * axis, 2 * axis + 1);
             let (a, b) = (self.reciprocal[j], self.reciprocal[k]);
             entry = entry.max(low.mul_sub(a, self.entry[j]).max(high.mul_sub(b, self.entry[k])));

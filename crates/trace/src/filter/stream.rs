@@ -45,12 +45,26 @@ fn waiting<S: Simd>(simd: S, links: &[u32; WALKERS], first: u32, last: u32) -> B
 impl Stream {
     /// Searches for every ray of the blocks, numbered from 0.
     #[inline(never)]
-    pub fn run(&mut self, level: SimdLevel, bvh: &Bvh, blocks: &[Probes], goal: Goal, judge: &mut dyn Judge) {
+    pub fn run(
+        &mut self,
+        level: SimdLevel,
+        bvh: &Bvh,
+        blocks: &[Probes],
+        goal: Goal,
+        judge: &mut dyn Judge,
+    ) {
         dispatch!(level.0, simd => self.run_with(simd, bvh, blocks, goal, judge));
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(&mut self, simd: S, bvh: &Bvh, blocks: &[Probes], goal: Goal, judge: &mut dyn Judge) {
+    fn run_with<S: Simd>(
+        &mut self,
+        simd: S,
+        bvh: &Bvh,
+        blocks: &[Probes],
+        goal: Goal,
+        judge: &mut dyn Judge,
+    ) {
         let (walkers, records, root) = (&mut *self.walkers, bvh.arena.records(), &bvh.root);
         let (mut links, mut active) = ([kind::END; WALKERS], WALKERS);
         // The blocks that have been started, and the last one's rays that have not.
@@ -88,10 +102,12 @@ impl Stream {
                 let walker = &mut walkers[index % WALKERS];
                 walker.finish(judge);
                 while unstarted.0 == 0 && started < blocks.len() {
-                    (started, unstarted) = (started + 1, Bits(blocks[started].far.not_negative(simd)));
+                    (started, unstarted) =
+                        (started + 1, Bits(blocks[started].far.not_negative(simd)));
                 }
                 links[index % WALKERS] = if let Some(lane) = unstarted.next() {
-                    let (ray, probe) = ((started - 1) * PACKET + lane, blocks[started - 1].get(lane));
+                    let (ray, probe) =
+                        ((started - 1) * PACKET + lane, blocks[started - 1].get(lane));
                     walker.start(simd, ray, &probe, root.link, root.instance);
                     root.link.0
                 } else {

@@ -173,7 +173,12 @@ impl Walker {
     }
 
     #[inline(always)]
-    pub fn sphere<S: Simd>(&mut self, simd: S, link: Link, judge: &mut (impl Judge + ?Sized)) -> Link {
+    pub fn sphere<S: Simd>(
+        &mut self,
+        simd: S,
+        link: Link,
+        judge: &mut (impl Judge + ?Sized),
+    ) -> Link {
         let far =
             judge.decide_sphere(self.ray, InstanceId(self.instance), PrimitiveId(link.line()));
         if far < self.far {

@@ -1,58 +1,86 @@
 //! Up to 64 of a batch's rays, field by field, so that loops over them become SIMD.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x8, u64x8};
 use lantern_math::{Number, Vec3};
 
 use crate::bvh::Root;
 use crate::filter::probe::{Probe, Probes};
 use crate::filter::row::{PACKET, Row};
 use crate::ray::{Ray, WideRay};
-use crate::simd::{Bits, prefetch};
+use crate::simd::{Bits, prefetch, transpose};
 
 /// How far along its row the ray to fetch is: two tiles ahead.
 const PREFETCH_DISTANCE: usize = 16;
 
-/// A vector for each ray.
-#[derive(Default)]
-pub(super) struct Vectors<T: Copy + Default>([Row<T>; 3]);
-
-impl<T: Copy + Default> Vectors<T> {
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> Vec3<T> {
-        Vec3::new(self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane])
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, v: Vec3<T>) {
-        (self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane]) = (v.x, v.y, v.z);
-    }
-}
-
 #[derive(Default)]
 pub(super) struct RayBlock<R: Number> {
-    origin: Vectors<R>,
-    direction: Vectors<R>,
-    t_min: Row<R>,
-    t_max: Row<R>,
+    /// The origin, the direction, `t_min` and `t_max`.
+    numbers: [Row<R>; 8],
     mask: Row<u32>,
 }
 
 impl<R: Number> RayBlock<R> {
+    /// Copies the rays with these indices. The remaining lanes get a mask of zero.
     #[inline(always)]
-    pub fn load(&mut self, rays: &[Ray<R>], indices: &[u32]) {
-        for (lane, &index) in (0..PACKET).zip(indices) {
-            let ray = &rays[index as usize];
-            prefetch(std::ptr::from_ref(ray).wrapping_add(PREFETCH_DISTANCE));
-            self.origin.set(lane, ray.origin);
-            self.direction.set(lane, ray.direction);
-            (self.t_min.0[lane], self.t_max.0[lane], self.mask.0[lane]) = (ray.t_min, ray.t_max, ray.mask);
+    pub fn load<S: Simd>(&mut self, simd: S, rays: &[Ray<R>], indices: &[u32]) {
+        let mut padded = [indices[0]; PACKET];
+        let whole = indices.first_chunk().unwrap_or_else(|| {
+            padded[..indices.len()].copy_from_slice(indices);
+            &padded
+        });
+        if size_of::<R>() == size_of::<u32>() {
+            self.load_as::<S, u32x8<S>>(simd, rays, whole);
+        } else {
+            self.load_as::<S, u64x8<S>>(simd, rays, whole);
         }
-        self.mask.0[indices.len()..].fill(0);
+        for lane in indices.len()..PACKET {
+            self.mask.0[lane] = 0;
+        }
+    }
+
+    /// `V` holds the eight numbers of one ray.
+    #[inline(always)]
+    fn load_as<S: Simd, V: SimdBase<S, Element: bytemuck::Pod>>(
+        &mut self,
+        simd: S,
+        rays: &[Ray<R>],
+        indices: &[u32; PACKET],
+    ) {
+        for first in (0..PACKET).step_by(8) {
+            let mut rows = [V::splat(simd, bytemuck::Zeroable::zeroed()); 8];
+            for k in 0..8 {
+                let ray = &rays[indices[first + k] as usize];
+                prefetch(std::ptr::from_ref(ray).wrapping_add(PREFETCH_DISTANCE));
+                let Ray { origin: o, direction: d, t_min, t_max, mask } = *ray;
+                rows[k] = V::from_slice(
+                    simd,
+                    bytemuck::cast_slice(&[o.x, o.y, o.z, d.x, d.y, d.z, t_min, t_max]),
+                );
+                self.mask.0[first + k] = mask;
+            }
+            let columns = transpose(rows);
+            for k in 0..8 {
+                columns[k].store_slice(bytemuck::cast_slice_mut(
+                    &mut self.numbers[k].0[first..first + 8],
+                ));
+            }
+        }
     }
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> WideRay {
-        let (origin, direction) = (self.origin.get(lane), self.direction.get(lane));
-        Ray { origin, direction, t_min: self.t_min.0[lane], t_max: self.t_max.0[lane], mask: self.mask.0[lane] }.widen()
+        let [ox, oy, oz, dx, dy, dz, t_min, t_max] = &self.numbers;
+        let origin = Vec3::new(ox.0[lane], oy.0[lane], oz.0[lane]);
+        let direction = Vec3::new(dx.0[lane], dy.0[lane], dz.0[lane]);
+        Ray {
+            origin,
+            direction,
+            t_min: t_min.0[lane],
+            t_max: t_max.0[lane],
+            mask: self.mask.0[lane],
+        }
+        .widen()
     }
 
     #[inline(always)]
@@ -66,7 +94,10 @@ impl<R: Number> RayBlock<R> {
         }
         for lane in Bits(unusual) {
             let ray = self.get(lane);
-            probes.set(lane, &if ray.mask & seen == 0 { Probe::MISS } else { Probe::new(&frame, &ray) });
+            probes.set(
+                lane,
+                &if ray.mask & seen == 0 { Probe::MISS } else { Probe::new(&frame, &ray) },
+            );
         }
     }
 }

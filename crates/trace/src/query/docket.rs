@@ -1,19 +1,16 @@
 //! The exact stage of a batch: candidates wait beside their rays and are decided a vector at a time.
 
 use fearless_simd::dispatch;
-use lantern_math::{Format, Number};
+use lantern_math::Number;
 
-use super::block::{RayBlock, Vectors};
+use super::block::RayBlock;
+use super::exhibits::Exhibits;
 use super::findings::{Findings, Tab};
 use super::kernel::Kernel;
 use crate::contact::{Contact, InstanceId, PrimitiveId};
-use crate::filter::row::{PACKET, runs_with};
+use crate::filter::row::PACKET;
 use crate::filter::{Candidate, Candidates, Goal, Judge};
-use crate::shape::Triangle;
 use crate::simd::Bits;
-
-/// The rays that are decided together.
-const LANES: usize = 16;
 
 /// The case of one block of rays.
 #[derive(Default)]
@@ -24,14 +21,6 @@ pub(super) struct Case<R: Number> {
     waiting: [Candidates; 2],
     /// For [`Goal::All`], every hit with its lane.
     pub listed: Vec<(usize, Contact<f64>)>,
-}
-
-/// Room for one triangle for each ray.
-#[derive(Default)]
-pub(super) struct Exhibits {
-    narrow: [Vectors<f32>; 3],
-    corners: [Vectors<f64>; 3],
-    findings: Findings,
 }
 
 /// Ray number `n` is in lane `n % 64` of case `n / 64`.
@@ -57,7 +46,8 @@ impl<R: Number> Case<R> {
         decide: impl FnOnce(&mut Tab<&mut dyn FnMut(Contact<f64>)>) -> T,
     ) -> T {
         let list: &mut dyn FnMut(_) = &mut |hit| self.listed.push((lane, hit));
-        let mut tab = Tab { kernel, ray: &self.rays.get(lane), goal, best: self.findings.get(lane), list };
+        let mut tab =
+            Tab { kernel, ray: &self.rays.get(lane), goal, best: self.findings.get(lane), list };
         let result = decide(&mut tab);
         if let Some(best) = tab.best {
             self.findings.set(lane, best);
@@ -67,13 +57,23 @@ impl<R: Number> Case<R> {
 
     /// Decides the waiting candidates, and `more`.
     #[inline(never)]
-    pub fn close(&mut self, kernel: &Kernel, goal: Goal, more: Option<&Candidates>, exhibits: &mut Exhibits) {
+    pub fn close(
+        &mut self,
+        kernel: &Kernel,
+        goal: Goal,
+        more: Option<&Candidates>,
+        exhibits: &mut Exhibits,
+    ) {
         for layer in 0..3 {
-            let Some(candidates) = (if layer == 0 { more } else { Some(&self.waiting[layer - 1]) }) else { continue };
-            let lanes = candidates.rays & if goal == Goal::Any { !self.findings.found } else { u64::MAX };
+            let Some(candidates) = (if layer == 0 { more } else { Some(&self.waiting[layer - 1]) })
+            else {
+                continue;
+            };
+            let lanes =
+                candidates.rays & if goal == Goal::Any { !self.findings.found } else { u64::MAX };
             if lanes != 0 {
-                let doubtful = dispatch!(kernel.tuning.simd.0, _ => {
-                    exhibits.fetch(kernel, candidates, lanes);
+                let doubtful = dispatch!(kernel.tuning.simd.0, simd => {
+                    exhibits.fetch(simd, kernel, candidates, lanes);
                     exhibits.estimate(&self.rays, lanes)
                 });
                 self.merge(kernel, goal, exhibits, doubtful);
@@ -87,8 +87,11 @@ impl<R: Number> Case<R> {
         for lane in Bits(doubtful) {
             if let Some(hit) = exhibits.triangle(lane).exact_hit(&self.rays.get(lane)) {
                 let Findings { prim_ids, inst_ids, .. } = &exhibits.findings;
-                let (inst_id, prim_id) = (InstanceId(inst_ids.0[lane]), PrimitiveId(prim_ids.0[lane]));
-                exhibits.findings.set(lane, kernel.geometry.triangle_contact(hit, inst_id, prim_id));
+                let (inst_id, prim_id) =
+                    (InstanceId(inst_ids.0[lane]), PrimitiveId(prim_ids.0[lane]));
+                exhibits
+                    .findings
+                    .set(lane, kernel.geometry.triangle_contact(hit, inst_id, prim_id));
             }
         }
         let new = &exhibits.findings;
@@ -104,79 +107,13 @@ impl<R: Number> Case<R> {
     }
 }
 
-impl Exhibits {
-    #[inline(always)]
-    fn triangle(&self, lane: usize) -> Triangle<f64> {
-        let [a, b, c] = &self.corners;
-        Triangle { a: a.get(lane), b: b.get(lane), c: c.get(lane) }
-    }
-
-    /// Gathers the true triangles and their ids. `front_faces` is left marking the mirrored ones.
-    #[inline(always)]
-    fn fetch(&mut self, kernel: &Kernel, candidates: &Candidates, lanes: u64) {
-        let (records, root) = (kernel.bvh.arena.records(), &kernel.bvh.root);
-        (self.findings.inst_ids, self.findings.front_faces) = (candidates.instances, 0);
-        if !root.is_lossless {
-            for lane in Bits(lanes) {
-                let candidate = candidates.get(lane);
-                let (id, triangle) = kernel.triangle(records, candidate);
-                self.corners[0].set(lane, triangle.a);
-                self.corners[1].set(lane, triangle.b);
-                self.corners[2].set(lane, triangle.c);
-                self.findings.prim_ids.0[lane] = id.0;
-                self.findings.front_faces |= u64::from(kernel.geometry.is_mirrored(candidate.instance)) << lane;
-            }
-            return;
-        }
-        for lane in Bits(lanes) {
-            let slot = candidates.get(lane).slot;
-            let leaf = records.leaf(slot.line());
-            for corner in 0..3 {
-                self.narrow[corner].set(lane, leaf.corner(corner, slot.lane()));
-            }
-            self.findings.prim_ids.0[lane] = leaf.ids[slot.lane()];
-        }
-        let frame = root.frame;
-        for first in runs_with(LANES, lanes) {
-            let first = first & (PACKET - LANES);
-            for lane in first..first + LANES {
-                for corner in 0..3 {
-                    self.corners[corner].set(lane, frame.leave(self.narrow[corner].get(lane)));
-                }
-            }
-        }
-    }
-
-    /// Fills in the findings that `f64` is sure of, and returns the other lanes.
-    #[inline(always)]
-    fn estimate<R: Number>(&mut self, rays: &RayBlock<R>, lanes: u64) -> u64 {
-        let (mut found, mut front_faces, mut doubtful) = (0, 0, 0);
-        for first in runs_with(LANES, lanes) {
-            let first = first & (PACKET - LANES);
-            for lane in first..first + LANES {
-                let (triangle, ray) = (self.triangle(lane), rays.get(lane));
-                let mut estimate = triangle.estimate(ray.origin, ray.direction);
-                if R::FORMAT == Format::F64 {
-                    estimate.ends = triangle.precise_ends(ray.origin, ray.direction);
-                }
-                let outcome = estimate.outcome(&ray);
-                self.findings.t.0[lane] = outcome.t;
-                found |= u64::from(outcome.is_hit) << lane;
-                doubtful |= u64::from(!outcome.is_known) << lane;
-                front_faces |= u64::from(estimate.front_face) << lane;
-            }
-        }
-        self.findings.found = found & lanes;
-        self.findings.front_faces ^= front_faces;
-        doubtful & lanes
-    }
-}
-
 impl<R: Number> Docket<'_, R> {
     #[inline(never)]
     fn decide_now(&mut self, ray: usize, candidate: Candidate) {
         let case = &mut self.cases[ray / PACKET];
-        case.with_tab((self.kernel, self.goal), ray % PACKET, |tab| tab.decide_candidate(candidate));
+        case.with_tab((self.kernel, self.goal), ray % PACKET, |tab| {
+            tab.decide_candidate(candidate)
+        });
     }
 }
 

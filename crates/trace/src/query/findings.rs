@@ -2,9 +2,9 @@
 
 use super::kernel::Kernel;
 use crate::contact::{Contact, InstanceId, PrimitiveId};
-use crate::filter::{Candidate, Goal};
 use crate::filter::probe::Probe;
 use crate::filter::row::{PACKET, Row};
+use crate::filter::{Candidate, Goal};
 use crate::ray::WideRay;
 use crate::record::order::compare;
 
@@ -34,7 +34,8 @@ impl Findings {
 
     #[inline(always)]
     pub(super) fn set(&mut self, lane: usize, hit: Contact<f64>) {
-        (self.t.0[lane], self.prim_ids.0[lane], self.inst_ids.0[lane]) = (hit.t, hit.prim_id.0, hit.inst_id.0);
+        (self.t.0[lane], self.prim_ids.0[lane], self.inst_ids.0[lane]) =
+            (hit.t, hit.prim_id.0, hit.inst_id.0);
         self.found |= 1 << lane;
         self.front_faces = self.front_faces & !(1 << lane) | u64::from(hit.front_face) << lane;
     }
@@ -57,7 +58,9 @@ impl<F: FnMut(Contact<f64>)> Tab<'_, F> {
         match (self.goal, &self.best) {
             (Goal::All, _) => (self.list)(hit),
             (_, None) => self.best = Some(hit),
-            (Goal::Nearest, Some(best)) if compare(&self.kernel.geometry, self.ray, &hit, best).is_lt() => {
+            (Goal::Nearest, Some(best))
+                if compare(&self.kernel.geometry, self.ray, &hit, best).is_lt() =>
+            {
                 self.best = Some(hit);
             }
             _ => {}

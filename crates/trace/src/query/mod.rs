@@ -2,6 +2,7 @@
 
 mod block;
 mod docket;
+mod exhibits;
 mod findings;
 mod kernel;
 mod schedule;

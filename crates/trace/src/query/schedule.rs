@@ -62,7 +62,7 @@ impl Schedule {
             });
             let bands = || (0..banded).step_by(width * TILE);
             for corner in bands().flat_map(|band| (band..band + tiled).step_by(TILE)) {
-                order.extend(tile.map(|offset| corner as u32 + offset));
+                order.extend(tile.iter().map(|offset| corner as u32 + offset));
             }
             for row in bands().flat_map(|band| (band..).step_by(width).take(TILE)) {
                 order.extend((row + tiled) as u32..(row + width) as u32);

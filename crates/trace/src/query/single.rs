@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use fearless_simd::dispatch;
 use lantern_math::Number;
 
-use super::kernel::Kernel;
 use super::findings::{Tab, put_in_order};
+use super::kernel::Kernel;
 use crate::bvh::layout::{Link, kind};
 use crate::contact::{Contact, InstanceId, PrimitiveId};
 use crate::filter::walker::Walker;
@@ -21,7 +21,8 @@ thread_local! {
 }
 
 /// Stands for the hit that [`Goal::Any`] is certain of and does not identify.
-const SOME_HIT: Contact<f64> = Contact { t: 0.0, prim_id: PrimitiveId(0), inst_id: InstanceId(0), front_face: false };
+const SOME_HIT: Contact<f64> =
+    Contact { t: 0.0, prim_id: PrimitiveId(0), inst_id: InstanceId(0), front_face: false };
 
 /// A lone ray's candidates are decided as they come.
 impl<F: FnMut(Contact<f64>)> Judge for Tab<'_, F> {
@@ -79,7 +80,13 @@ impl Kernel {
         hits
     }
 
-    fn walk(&self, ray: &WideRay, start: Link, goal: Goal, list: &mut dyn FnMut(Contact<f64>)) -> Option<Contact<f64>> {
+    fn walk(
+        &self,
+        ray: &WideRay,
+        start: Link,
+        goal: Goal,
+        list: &mut dyn FnMut(Contact<f64>),
+    ) -> Option<Contact<f64>> {
         let (root, mut tab) = (&self.bvh.root, Tab { kernel: self, ray, goal, best: None, list });
         tab.decide_planes();
         if root.mask & ray.mask != 0 {

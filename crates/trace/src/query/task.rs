@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use fearless_simd::dispatch;
 use lantern_math::{Number, Q16, Tagged};
 
-use super::docket::{Case, Docket, Exhibits};
+use super::docket::{Case, Docket};
+use super::exhibits::Exhibits;
 use super::findings::{Findings, put_in_order};
 use super::kernel::Kernel;
 use super::schedule::Schedule;
@@ -74,7 +75,9 @@ impl Kernel {
             hits.clear();
             hits.extend(of_one_ray.iter().map(|&(_, hit)| hit));
             put_in_order(self, &ray, &mut hits);
-            all.extend(crossings::select(&self.geometry, &ray, &hits).into_iter().map(|hit| (index, hit)));
+            all.extend(
+                crossings::select(&self.geometry, &ray, &hits).into_iter().map(|hit| (index, hit)),
+            );
         }
         all
     }
@@ -117,7 +120,13 @@ impl Engines {
                 streamed.push(indices);
             }
             if streamed.is_full() || blocks.peek().is_none() && !streamed.is_empty() {
-                self.stream.run(kernel.tuning.simd, &kernel.bvh, &self.probes[..streamed.len()], goal, &mut docket);
+                self.stream.run(
+                    kernel.tuning.simd,
+                    &kernel.bvh,
+                    &self.probes[..streamed.len()],
+                    goal,
+                    &mut docket,
+                );
                 for (case, indices) in docket.cases.iter_mut().zip(streamed.drain(..)) {
                     case.close(kernel, goal, None, &mut self.exhibits);
                     report(indices, &case.findings, &case.listed);
@@ -136,18 +145,25 @@ impl Engines {
         }
         let job = (probes, place * PACKET, is_adaptive);
         let cost = self.packet.run(kernel.tuning.simd, &kernel.bvh, job, docket.goal, docket);
-        self.pause = cost.map_or(3.0, |cost| ((cost - 1.0) * PAUSE).clamp(0.0, LONGEST_PAUSE)) as u32;
+        self.pause =
+            cost.map_or(3.0, |cost| ((cost - 1.0) * PAUSE).clamp(0.0, LONGEST_PAUSE)) as u32;
         cost.is_some()
     }
 }
 
 /// Starts the case of a block: copies its rays, makes their probes and decides the planes.
 #[inline(never)]
-fn open<R: Number>(search: (&Kernel, Goal), rays: &[Ray<R>], indices: &[u32], case: &mut Case<R>, probes: &mut Probes) {
+fn open<R: Number>(
+    search: (&Kernel, Goal),
+    rays: &[Ray<R>],
+    indices: &[u32],
+    case: &mut Case<R>,
+    probes: &mut Probes,
+) {
     let kernel = search.0;
     case.open();
-    dispatch!(kernel.tuning.simd.0, _ => {
-        case.rays.load(rays, indices);
+    dispatch!(kernel.tuning.simd.0, simd => {
+        case.rays.load(simd, rays, indices);
         case.rays.narrow(&kernel.bvh.root, probes);
     });
     if !kernel.planes.is_empty() {

@@ -46,7 +46,11 @@ impl Outcome {
         let (rounded, is_finite) = (ray.format.round(low), high.abs() <= f64::MAX);
         let is_settled = (low > 0.0) & is_finite & (rounded == ray.format.round(high));
         let t = ray.raise(rounded);
-        Self { t, is_hit: is_settled & ray.is_in_range(t), is_known: is_settled | (high < 0.0) & is_finite }
+        Self {
+            t,
+            is_hit: is_settled & ray.is_in_range(t),
+            is_known: is_settled | (high < 0.0) & is_finite,
+        }
     }
 
     #[inline(always)]

@@ -99,7 +99,11 @@ impl Estimate {
     #[inline(always)]
     pub fn outcome(&self, ray: &WideRay) -> Outcome {
         let Outcome { t, is_hit, is_known } = Outcome::between(ray, self.ends);
-        Outcome { t, is_hit: is_hit & self.is_inside, is_known: is_known & self.is_inside | self.is_outside }
+        Outcome {
+            t,
+            is_hit: is_hit & self.is_inside,
+            is_known: is_known & self.is_inside | self.is_outside,
+        }
     }
 }
 
