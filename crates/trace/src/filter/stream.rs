@@ -15,7 +15,7 @@ use crate::bvh::Bvh;
 use crate::bvh::layout::{Link, kind};
 use crate::simd::{Bits, SimdLevel};
 
-const WALKERS: usize = 32;
+const WALKERS: usize = 64;
 
 /// Marks a walker that has no ray and will get none.
 const RETIRED: u32 = kind::MASK;
@@ -82,6 +82,7 @@ impl Stream {
                             (&mut walkers[index % WALKERS], Link(links[index % WALKERS]));
                         let next = $step;
                         records.prefetch(next);
+
                         links[index % WALKERS] = next.0;
                     }
                 };
@@ -93,11 +94,14 @@ impl Stream {
                 struck |=
                     u64::from(walkers[index % WALKERS].test_leaf(simd, records, link)) << index;
             }
-            step!(Bits(all_leaves & !struck), |walker, _leaf| walker.pop());
+            let passed = nodes.0 | all_leaves & !struck;
+            for index in nodes {
+                walkers[index % WALKERS].node(simd, records, Link(links[index % WALKERS]));
+            }
+            step!(Bits(passed), |walker, _link| walker.pop());
             step!(Bits(struck), |walker, leaf| walker.collect(simd, leaf, goal, judge));
             step!(instances, |walker, link| walker.enter(simd, records, link));
             step!(spheres, |walker, link| walker.sphere(simd, link, judge));
-            step!(nodes, |walker, link| walker.node(simd, records, link));
             for index in ended {
                 let walker = &mut walkers[index % WALKERS];
                 walker.finish(judge);

@@ -74,7 +74,10 @@ impl Walker {
     ) {
         loop {
             link = match link.kind() {
-                kind::LOCAL_NODE | kind::WORLD_NODE => self.node(simd, records, link),
+                kind::LOCAL_NODE | kind::WORLD_NODE => {
+                    self.node(simd, records, link);
+                    self.pop()
+                }
                 kind::LEAF if self.test_leaf(simd, records, link) => {
                     self.collect(simd, link, goal, judge)
                 }
@@ -91,13 +94,13 @@ impl Walker {
         Link(self.stack.pop())
     }
 
+    /// Pushes the children that the ray meets. [`Walker::pop`] is the next step.
     #[inline(always)]
-    pub fn node<S: Simd>(&mut self, simd: S, records: Records, link: Link) -> Link {
+    pub fn node<S: Simd>(&mut self, simd: S, records: Records, link: Link) {
         let (node, slabs) = (records.node(link.line()), &self.slabs[link.space()]);
         let [distances, limits] = slabs.cross(simd, node, self.near, self.far);
         let entries = Entries { values: u32x8::load_array_ref(simd, &node.children), distances };
         self.stack.push(entries, limits, Some(node.order[slabs.octant % 8]));
-        self.pop()
     }
 
     /// Whether the ray may hit a triangle of the leaf. If so, [`Walker::collect`] is the next step.
