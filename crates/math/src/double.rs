@@ -40,6 +40,14 @@ fn two_product(a: f64, b: f64) -> Double {
     Double { high, low: ((a1 * b1 - high) + a1 * b2 + a2 * b1) + a2 * b2 }
 }
 
+impl Double {
+    /// The value, if one `f64` holds all of it.
+    #[inline(always)]
+    pub fn as_f64(self) -> Option<f64> {
+        (self.low == 0.0).then_some(self.high)
+    }
+}
+
 impl From<f64> for Double {
     #[inline(always)]
     fn from(high: f64) -> Self {

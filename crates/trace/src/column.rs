@@ -2,6 +2,8 @@
 
 use lantern_math::{Family, Number, Tagged, untag};
 
+use crate::simd::prefetch;
+
 struct Rows<const K: usize>;
 
 impl<const K: usize> Family for Rows<K> {
@@ -29,6 +31,18 @@ impl<const K: usize> Column<K> {
             }
         });
         wide
+    }
+
+    /// Starts to fetch a row.
+    #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        untag!(&self.0, rows => {
+            let row = rows.as_ptr().wrapping_add(row as usize);
+            prefetch(row);
+            if K > 4 {
+                prefetch(row.wrapping_add(1).wrapping_byte_sub(1));
+            }
+        });
     }
 
     pub fn bytes(&self) -> usize {

@@ -61,6 +61,14 @@ impl<N: Number> Scene<N> {
         self.kernel.crossings(&ray.widen()).into_iter().map(Contact::convert).collect()
     }
 
+    /// [`Hit::t_exit`] for each of a ray's contacts, such as its crossings. It searches each
+    /// instance once, however many contacts there are.
+    pub fn exits<R: CastsAt<N>>(&self, ray: &Ray<R>, contacts: &[Contact<R>]) -> Vec<Option<R>> {
+        let contacts: Vec<_> = contacts.iter().map(|contact| contact.convert()).collect();
+        let exits = self.kernel.exits(&ray.widen(), &contacts).into_iter();
+        exits.map(|exit| exit.map(R::from_f64)).collect()
+    }
+
     /// The whole record of a contact that this scene gave for this ray.
     ///
     /// # Panics

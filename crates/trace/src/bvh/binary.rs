@@ -20,9 +20,10 @@ pub(crate) const MAX_DEPTH: usize = HEURISTIC_DEPTH + 28;
 const SPARE_SHARE: f32 = 0.3;
 
 /// A spatial split is tried when the object split's sides overlap by this share of their parent's
-/// area and by [`LEAST_OVERLAP`] of the root's.
-const OVERLAP_SHARE: f32 = 0.1;
-const LEAST_OVERLAP: f32 = 1e-5;
+/// length, and by the root's area for [`LEAST_OVERLAP`] pieces. Even meshes, which gain nothing from
+/// spatial splits, stay under that.
+const OVERLAP_SHARE: f32 = 0.15;
+const LEAST_OVERLAP: f32 = 16.0;
 
 /// Triangles that fit one leaf get two if those have less than this share of its area.
 const LEAF_SPLIT_SHARE: f32 = 0.7;
@@ -47,7 +48,8 @@ struct Builder<'a> {
 /// The tree over `pieces`, of which there is at least one.
 pub(super) fn build(pieces: &mut [Piece], contents: Contents) -> Branch {
     let bounds = bounds_of(pieces);
-    let builder = Builder { contents, least_overlap: bounds.area() * LEAST_OVERLAP };
+    let builder =
+        Builder { contents, least_overlap: bounds.area() * LEAST_OVERLAP / pieces.len() as f32 };
     let spare = (pieces.len() as f32 * SPARE_SHARE) as usize;
     builder.branch(pieces, bounds, 0, spare).0
 }
@@ -61,6 +63,18 @@ impl Builder<'_> {
         if matches!(self.contents, Contents::Singles) { 0 } else { WIDTH.ilog2() }
     }
 
+    /// Whether a search for a split could find anything better than none, or than any.
+    fn has_choice(&self, pieces: &[Piece], bounds: Bounds) -> bool {
+        if matches!(self.contents, Contents::Singles) {
+            return pieces.len() > 2;
+        }
+        let is_sparse = || {
+            pieces.iter().map(|piece| piece.bounds().area()).sum::<f32>()
+                < bounds.area() * LEAF_SPLIT_SHARE
+        };
+        pieces.len() > WIDTH || is_sparse()
+    }
+
     /// `spare` is the number of pieces that spatial splits may add in this subtree.
     fn branch(
         &self,
@@ -69,8 +83,7 @@ impl Builder<'_> {
         depth: usize,
         spare: usize,
     ) -> (Branch, Costs) {
-        let is_searched =
-            depth < HEURISTIC_DEPTH && pieces.len() > 2 - self.leaf_shift().min(1) as usize;
+        let is_searched = depth < HEURISTIC_DEPTH && self.has_choice(pieces, bounds);
         let object = is_searched.then(|| ObjectSplit::find(pieces, self.leaf_shift())).flatten();
         if pieces.len() <= 1 << self.leaf_shift()
             && object
@@ -110,8 +123,9 @@ impl Builder<'_> {
             return None;
         };
         let overlap = object.sides[0].intersection(object.sides[1]);
-        let is_worth_trying =
-            overlap.area() > self.least_overlap && overlap.area() > bounds.area() * OVERLAP_SHARE;
+        let axis = object.split.axis;
+        let is_worth_trying = overlap.area() > self.least_overlap
+            && overlap.size()[axis] > bounds.size()[axis] * OVERLAP_SHARE;
         if spare == 0 || pieces.len() <= WIDTH || overlap.is_empty() || !is_worth_trying {
             return None;
         }

@@ -9,6 +9,7 @@ use super::collapse::{Branch, LeafWriter};
 use super::frame::Frame;
 use super::layout::{Leaf, Line, Link, kind};
 use super::spatial_split::NarrowMesh;
+use crate::simd::xyz;
 use crate::tuning::Splits;
 
 /// Loops over vertices, triangles and instances give each thread at least this many.
@@ -36,14 +37,15 @@ impl<'a> Blueprint<'a> {
         triangles: &'a [[u32; 3]],
         splits: Splits,
     ) -> Option<Self> {
+        let corners = |id: u32| xyz!(k => position(triangles[id as usize][k]));
         // Two equal corners stay equal under any transform. Other degenerate triangles may open up.
         let can_be_hit = |id: &u32| {
-            let [a, b, c] = triangles[*id as usize].map(&position);
+            let [a, b, c] = corners(*id);
             a != b && b != c && c != a
         };
         let all = (0..triangles.len() as u32).into_par_iter().with_min_len(PARALLEL_RUN);
         let ids: Vec<u32> = all.filter(can_be_hit).collect();
-        let place = |index: usize| Aabb::of(triangles[ids[index] as usize].map(&position));
+        let place = |index: usize| Aabb::of(corners(ids[index]));
         let frame = Frame::fit(&union_of(ids.len(), place)?, ids.len(), place);
 
         let all = (0..vertex_count as u32).into_par_iter().with_min_len(PARALLEL_RUN);

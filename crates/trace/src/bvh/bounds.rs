@@ -39,8 +39,7 @@ impl Bounds {
 
     /// The padded box of a box in the frame's outer coordinates.
     pub fn narrow(frame: &Frame, outer: &Aabb) -> Self {
-        let [min, max] = [outer.min, outer.max].map(|corner| frame.narrow(corner));
-        let tight = Self { min, max };
+        let tight = Self { min: frame.narrow(outer.min), max: frame.narrow(outer.max) };
         tight.widened(tight.magnitude(), BOX_PAD)
     }
 

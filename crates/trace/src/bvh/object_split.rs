@@ -4,8 +4,10 @@ use lantern_math::Number;
 use rayon::prelude::*;
 
 use super::bounds::{Bounds, Piece, each};
+use crate::simd::xyz;
 
-pub(super) const BINS: usize = 16;
+/// The most bins on an axis. Few pieces get fewer, since sweeping bins then costs more than filling.
+const BINS: usize = 16;
 
 /// Runs of this many pieces are binned on one thread.
 pub(super) const BINNING_RUN: usize = 1 << 15;
@@ -15,26 +17,31 @@ pub(super) const BINNING_RUN: usize = 1 << 15;
 pub(super) struct Grid {
     start: [f32; 4],
     density: [f32; 4],
+    len: usize,
 }
 
 impl Grid {
     #[inline(always)]
-    pub fn over(bounds: Bounds) -> Self {
-        let density = bounds.size().map(|size| if size > 1e-30 { BINS as f32 / size } else { 0.0 });
-        Self { start: bounds.min, density }
+    pub fn over(bounds: Bounds, pieces: usize) -> Self {
+        let len = BINS.min(3 + pieces / 6);
+        let density =
+            each(
+                bounds.size(),
+                [len as f32; 4],
+                |size, len| if size > 1e-30 { len / size } else { 0.0 },
+            );
+        Self { start: bounds.min, density, len }
     }
 
     #[inline(always)]
-    pub fn bins(&self, p: [f32; 4]) -> [usize; 4] {
+    pub fn bins(&self, p: [f32; 4]) -> [usize; 3] {
+        let (offset, last) =
+            (each(p, self.start, |value, start| value - start), self.len as i32 as f32 - 1.0);
         // Adding 2²³ rounds to an integer and leaves it in the low bits.
-        let place = each(
-            each(p, self.start, |value, start| value - start),
-            self.density,
-            |offset, density| {
-                (offset * density - 0.5).greater(0.0).lesser(BINS as f32 - 1.0) + 8_388_608.0
-            },
-        );
-        place.map(|value| value.to_bits() as usize % BINS)
+        let place = each(offset, self.density, |offset, density| {
+            (offset * density - 0.5).greater(0.0).lesser(last) + 8_388_608.0
+        });
+        xyz!(axis => place[axis].to_bits() as usize % BINS)
     }
 
     /// Where a bin starts.
@@ -89,19 +96,21 @@ impl Bins {
     }
 
     /// The cheapest division that leaves neither side empty, with `1 << leaf_shift` pieces a leaf.
-    pub fn best_split(&self, leaf_shift: u32) -> Option<Split> {
-        let leaves = |count: u32| ((count + (1 << leaf_shift) - 1) >> leaf_shift) as f32;
+    pub fn best_split(&self, grid: &Grid, leaf_shift: u32) -> Option<Split> {
+        let len = grid.len.min(BINS);
+        let leaves = |count: u32| ((count + (1 << leaf_shift) - 1) >> leaf_shift) as i32 as f32;
         let mut best = Split { axis: 0, bin: 0, cost: f32::INFINITY, counts: [0; 2] };
         for axis in 0..3 {
             let (mut bounds, mut count) = (Bounds::EMPTY, 0);
             let mut above = [(0.0, 0); BINS];
-            for bin in (1..BINS).rev() {
+            for bin in (1..len).rev() {
                 bounds = bounds.union(self.bounds[axis][bin]);
                 count += self.leaving[axis][bin];
                 above[bin] = (bounds.area() * leaves(count), count);
             }
             (bounds, count) = (Bounds::EMPTY, 0);
-            for (bin, &(cost_above, count_above)) in above.iter().enumerate().skip(1) {
+            for bin in 1..len {
+                let (cost_above, count_above) = above[bin];
                 bounds = bounds.union(self.bounds[axis][bin - 1]);
                 count += self.entering[axis][bin - 1];
                 let cost = bounds.area() * leaves(count) + cost_above;
@@ -124,22 +133,22 @@ impl ObjectSplit {
     /// The best division, unless all centres coincide.
     pub fn find(pieces: &[Piece], leaf_shift: u32) -> Option<Self> {
         let middles = pieces.iter().map(|piece| Bounds::point(piece.bounds().middle()));
-        let grid = Grid::over(middles.fold(Bounds::EMPTY, Bounds::union));
+        let grid = Grid::over(middles.fold(Bounds::EMPTY, Bounds::union), pieces.len());
         let mut bins = Bins::EMPTY;
         bins.gather(pieces, |bins, pieces| {
             for piece in pieces {
                 let place = grid.bins(piece.bounds().middle());
-                for (axis, bin) in place.into_iter().enumerate().take(3) {
+                for (axis, bin) in place.into_iter().enumerate() {
                     bins.bounds[axis][bin] = bins.bounds[axis][bin].union(piece.bounds());
                     bins.entering[axis][bin] += 1;
                 }
             }
             bins.leaving = bins.entering;
         });
-        let split = bins.best_split(leaf_shift)?;
-        let (below, above) = bins.bounds[split.axis].split_at(split.bin);
-        let sides =
-            [below, above].map(|side| side.iter().copied().fold(Bounds::EMPTY, Bounds::union));
+        let split = bins.best_split(&grid, leaf_shift)?;
+        let (below, above) = bins.bounds[split.axis][..grid.len].split_at(split.bin);
+        let union = |side: &[Bounds]| side.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+        let sides = [union(below), union(above)];
         Some(Self { split, sides, grid })
     }
 

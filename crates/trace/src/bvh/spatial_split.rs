@@ -4,6 +4,7 @@
 use super::bounds::{BOX_PAD, Bounds, Piece, each};
 use super::frame::ROUNDOFF;
 use super::object_split::{Bins, Grid, Split};
+use crate::simd::xyz;
 
 /// A mesh in tree coordinates.
 pub(super) struct NarrowMesh<'a> {
@@ -27,7 +28,7 @@ impl NarrowMesh<'_> {
 #[inline(always)]
 fn clip(corners: &[[f32; 4]; 3], bounds: Bounds, axis: usize, plane: f32) -> [Bounds; 2] {
     let (mut below, mut above) = (Bounds::EMPTY, Bounds::EMPTY);
-    for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (corners[from], corners[to])) {
+    for (a, b) in xyz!(k => (corners[k], corners[(k + 1) % 3])) {
         if a[axis] <= plane {
             below = below.union(Bounds::point(a));
         }
@@ -41,7 +42,8 @@ fn clip(corners: &[[f32; 4]; 3], bounds: Bounds, axis: usize, plane: f32) -> [Bo
         }
     }
     let magnitude = Bounds::of_triangle(*corners).magnitude();
-    [below, above].map(|side| side.widened(magnitude, CLIP_PAD).intersection(bounds))
+    let finish = |side: Bounds| side.widened(magnitude, CLIP_PAD).intersection(bounds);
+    [finish(below), finish(above)]
 }
 
 pub(super) struct SpatialSplit {
@@ -56,7 +58,7 @@ impl SpatialSplit {
         bounds: Bounds,
         leaf_shift: u32,
     ) -> Option<Self> {
-        let grid = Grid::over(bounds);
+        let grid = Grid::over(bounds, pieces.len());
         let mut bins = Bins::EMPTY;
         bins.gather(pieces, |bins, pieces| {
             for piece in pieces {
@@ -79,7 +81,7 @@ impl SpatialSplit {
                 }
             }
         });
-        Some(Self { split: bins.best_split(leaf_shift)?, grid })
+        Some(Self { split: bins.best_split(&grid, leaf_shift)?, grid })
     }
 
     /// Each side's pieces, which are at most as many as the split counted.

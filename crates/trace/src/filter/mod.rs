@@ -39,7 +39,7 @@ pub(crate) struct Candidate {
 }
 
 /// At most one candidate for each of 64 rays.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Candidates {
     /// The rays that have one.
     pub rays: u64,
@@ -67,6 +67,12 @@ impl Candidates {
 pub(crate) trait Judge {
     /// Takes a candidate, to be decided at any time before the search ends.
     fn defer(&mut self, ray: usize, candidate: Candidate);
+
+    /// Takes a ray's last candidate.
+    #[inline(always)]
+    fn conclude(&mut self, ray: usize, candidate: Candidate) {
+        self.defer(ray, candidate);
+    }
 
     /// Notes that ray `first + k` certainly hits something, for each bit `k` of `rays`.
     fn occlude(&mut self, first: usize, rays: u64);

@@ -148,7 +148,9 @@ impl Walker {
             }
             let candidate =
                 Candidate { instance: InstanceId(self.instance), slot: leaf.slot(lane) };
-            self.release(judge);
+            if let Some(earlier) = self.release() {
+                judge.defer(self.ray, earlier);
+            }
             self.held = Some((candidate, low));
         }
         if goal == Goal::Nearest {
@@ -194,18 +196,15 @@ impl Walker {
     /// The last step of a ray.
     #[inline(always)]
     pub fn finish(&mut self, judge: &mut (impl Judge + ?Sized)) {
-        self.release(judge);
-        self.held = None;
+        if let Some(last) = self.release() {
+            judge.conclude(self.ray, last);
+        }
     }
 
-    /// Gives the held candidate to the judge, unless it is certainly too far.
+    /// Takes the held candidate, unless it is certainly too far.
     #[inline(always)]
-    fn release(&self, judge: &mut (impl Judge + ?Sized)) {
-        if let Some((candidate, low)) = self.held {
-            let is_too_far = low > self.far;
-            if !is_too_far {
-                judge.defer(self.ray, candidate);
-            }
-        }
+    fn release(&mut self) -> Option<Candidate> {
+        let (candidate, low) = self.held.take()?;
+        if low > self.far { None } else { Some(candidate) }
     }
 }

@@ -1,5 +1,6 @@
 //! The exact stage of a batch: candidates wait beside their rays and are decided a vector at a time.
 
+use arrayvec::ArrayVec;
 use fearless_simd::dispatch;
 use lantern_math::Number;
 
@@ -12,13 +13,16 @@ use crate::filter::row::PACKET;
 use crate::filter::{Candidate, Candidates, Goal, Judge};
 use crate::simd::Bits;
 
+/// Enough for the triangles around a vertex of most meshes.
+const LAYERS: usize = 8;
+
 /// The case of one block of rays.
 #[derive(Default)]
 pub(super) struct Case<R: Number> {
     pub rays: RayBlock<R>,
     pub findings: Findings,
-    /// A ray seldom has more than two candidates. Further ones are decided at once.
-    waiting: [Candidates; 2],
+    /// Each ray's last candidate, and then its earlier ones. Any beyond these are decided at once.
+    waiting: [Candidates; LAYERS],
     /// For [`Goal::All`], every hit with its lane.
     pub listed: Vec<(usize, Contact<f64>)>,
 }
@@ -37,17 +41,23 @@ impl<R: Number> Case<R> {
         self.listed.clear();
     }
 
+    /// Takes the last candidate of each ray.
+    #[inline(always)]
+    pub fn conclude(&mut self, candidates: &Candidates) {
+        self.waiting[0] = *candidates;
+    }
+
     /// Lets `decide` work on one ray alone.
     #[inline(always)]
     pub fn with_tab<T>(
         &mut self,
-        (kernel, goal): (&Kernel, Goal),
+        search: (&Kernel, Goal),
         lane: usize,
         decide: impl FnOnce(&mut Tab<&mut dyn FnMut(Contact<f64>)>) -> T,
     ) -> T {
         let list: &mut dyn FnMut(_) = &mut |hit| self.listed.push((lane, hit));
-        let mut tab =
-            Tab { kernel, ray: &self.rays.get(lane), goal, best: self.findings.get(lane), list };
+        let ray = self.rays.get(lane);
+        let mut tab = Tab::new(search, &ray, self.findings.get(lane), list);
         let result = decide(&mut tab);
         if let Some(best) = tab.best {
             self.findings.set(lane, best);
@@ -55,52 +65,45 @@ impl<R: Number> Case<R> {
         result
     }
 
-    /// Decides the waiting candidates, and `more`.
+    /// Decides the waiting candidates.
     #[inline(never)]
-    pub fn close(
-        &mut self,
-        kernel: &Kernel,
-        goal: Goal,
-        more: Option<&Candidates>,
-        exhibits: &mut Exhibits,
-    ) {
-        for layer in 0..3 {
-            let Some(candidates) = (if layer == 0 { more } else { Some(&self.waiting[layer - 1]) })
-            else {
-                continue;
-            };
+    pub fn close(&mut self, kernel: &Kernel, goal: Goal, exhibits: &mut Exhibits) {
+        // A ray whose candidate `f64` cannot decide leaves the vectors with all its later ones.
+        for layer in 0..LAYERS {
+            let candidates = &self.waiting[layer];
             let lanes =
                 candidates.rays & if goal == Goal::Any { !self.findings.found } else { u64::MAX };
-            if lanes != 0 {
-                let doubtful = dispatch!(kernel.tuning.simd.0, simd => {
-                    exhibits.fetch(simd, kernel, candidates, lanes);
-                    exhibits.estimate(&self.rays, lanes)
+            if lanes == 0 {
+                continue;
+            }
+            let doubtful = dispatch!(kernel.tuning.simd.0, simd => {
+                exhibits.fetch(simd, kernel, candidates, lanes);
+                exhibits.estimate(&self.rays, lanes)
+            });
+            self.merge((kernel, goal), &exhibits.findings);
+            for lane in Bits(doubtful) {
+                let mut own = ArrayVec::<Candidate, LAYERS>::new();
+                for candidates in &mut self.waiting[layer..] {
+                    if candidates.rays >> lane & 1 == 1 {
+                        own.push(candidates.get(lane));
+                        candidates.rays ^= 1 << lane;
+                    }
+                }
+                self.with_tab((kernel, goal), lane, |tab| {
+                    own.iter().for_each(|&one| tab.decide_candidate(one))
                 });
-                self.merge(kernel, goal, exhibits, doubtful);
             }
         }
-        self.waiting[0].rays = 0;
-        self.waiting[1].rays = 0;
+        self.waiting.iter_mut().for_each(|candidates| candidates.rays = 0);
     }
 
-    fn merge(&mut self, kernel: &Kernel, goal: Goal, exhibits: &mut Exhibits, doubtful: u64) {
-        for lane in Bits(doubtful) {
-            if let Some(hit) = exhibits.triangle(lane).exact_hit(&self.rays.get(lane)) {
-                let Findings { prim_ids, inst_ids, .. } = &exhibits.findings;
-                let (inst_id, prim_id) =
-                    (InstanceId(inst_ids.0[lane]), PrimitiveId(prim_ids.0[lane]));
-                exhibits
-                    .findings
-                    .set(lane, kernel.geometry.triangle_contact(hit, inst_id, prim_id));
-            }
-        }
-        let new = &exhibits.findings;
-        match goal {
+    fn merge(&mut self, search: (&Kernel, Goal), new: &Findings) {
+        match search.1 {
             Goal::Any => self.findings.found |= new.found,
             Goal::Nearest if self.findings.found == 0 => self.findings = *new,
             _ => {
                 for (lane, hit) in Bits(new.found).filter_map(|lane| Some((lane, new.get(lane)?))) {
-                    self.with_tab((kernel, goal), lane, |tab| tab.record(hit));
+                    self.with_tab(search, lane, |tab| tab.record(hit));
                 }
             }
         }
@@ -121,12 +124,15 @@ impl<R: Number> Judge for Docket<'_, R> {
     #[inline(always)]
     fn defer(&mut self, ray: usize, candidate: Candidate) {
         let (waiting, lane) = (&mut self.cases[ray / PACKET].waiting, ray % PACKET);
-        let layer = &mut waiting[(waiting[0].rays >> lane & 1) as usize];
-        if layer.rays >> lane & 1 == 0 {
-            layer.set(lane, candidate);
-        } else {
-            self.decide_now(ray, candidate);
+        match waiting[1..].iter_mut().find(|layer| layer.rays >> lane & 1 == 0) {
+            Some(layer) => layer.set(lane, candidate),
+            None => self.decide_now(ray, candidate),
         }
+    }
+
+    #[inline(always)]
+    fn conclude(&mut self, ray: usize, candidate: Candidate) {
+        self.cases[ray / PACKET].waiting[0].set(ray % PACKET, candidate);
     }
 
     #[inline(always)]

@@ -6,8 +6,9 @@ use lantern_math::{Format, Number, Vec3};
 use super::block::RayBlock;
 use super::findings::Findings;
 use super::kernel::Kernel;
-use crate::filter::Candidates;
 use crate::filter::row::{PACKET, Row, runs_with};
+use crate::filter::{Candidate, Candidates};
+use crate::geometry::Prototype;
 use crate::shape::Triangle;
 use crate::simd::{Bits, xyz};
 
@@ -23,7 +24,7 @@ pub(super) struct Exhibits {
 
 impl Exhibits {
     #[inline(always)]
-    pub fn triangle(&self, lane: usize) -> Triangle<f64> {
+    fn triangle(&self, lane: usize) -> Triangle<f64> {
         let [a, b, c] = xyz!(corner => Vec3::from(xyz!(k => self.corners[corner][k].0[lane])));
         Triangle { a, b, c }
     }
@@ -41,6 +42,7 @@ impl Exhibits {
         if kernel.bvh.root.is_lossless {
             return self.fetch_from_leaves(simd, kernel, candidates, lanes);
         }
+        self.prefetch(kernel, candidates, lanes);
         for lane in Bits(lanes) {
             let candidate = candidates.get(lane);
             let (id, Triangle { a, b, c }) = kernel.triangle(kernel.bvh.arena.records(), candidate);
@@ -50,6 +52,21 @@ impl Exhibits {
             self.findings.prim_ids.0[lane] = id.0;
             self.findings.front_faces |=
                 u64::from(kernel.geometry.is_mirrored(candidate.instance)) << lane;
+        }
+    }
+
+    /// A triangle is several dependent reads away. A short loop lets those of all rays overlap.
+    #[inline(always)]
+    fn prefetch(&self, kernel: &Kernel, candidates: &Candidates, lanes: u64) {
+        let (geometry, records) = (&kernel.geometry, kernel.bvh.arena.records());
+        for lane in Bits(lanes) {
+            let Candidate { instance, slot } = candidates.get(lane);
+            geometry.transforms.prefetch(instance.0);
+            if let Prototype::Mesh(mesh) = geometry.prototype(instance) {
+                for vertex in mesh.triangles[records.leaf(slot.line()).ids[slot.lane()] as usize] {
+                    mesh.positions.prefetch(vertex);
+                }
+            }
         }
     }
 

@@ -6,7 +6,8 @@ use crate::filter::probe::Probe;
 use crate::filter::row::{PACKET, Row};
 use crate::filter::{Candidate, Goal};
 use crate::ray::WideRay;
-use crate::record::order::compare;
+use crate::record::order::{compare, rank};
+use crate::shape::{Edge, ShapeHit};
 
 /// A hit, or none, for each ray of a block.
 #[derive(Clone, Copy, Default)]
@@ -43,16 +44,28 @@ impl Findings {
 
 /// The search of one ray, while primitives are decided one by one.
 pub(super) struct Tab<'a, F> {
-    pub kernel: &'a Kernel,
-    pub ray: &'a WideRay,
-    pub goal: Goal,
+    kernel: &'a Kernel,
+    ray: &'a WideRay,
+    goal: Goal,
     /// The first hit so far. For [`Goal::Any`], only whether there is one has meaning.
     pub best: Option<Contact<f64>>,
     /// Takes each hit of [`Goal::All`], in no order and with repeats.
-    pub list: F,
+    list: F,
+    /// The last hit that was exactly on an edge or corner, and which.
+    rim: Option<(Contact<f64>, Edge)>,
 }
 
-impl<F: FnMut(Contact<f64>)> Tab<'_, F> {
+impl<'a, F: FnMut(Contact<f64>)> Tab<'a, F> {
+    #[inline(always)]
+    pub fn new(
+        (kernel, goal): (&'a Kernel, Goal),
+        ray: &'a WideRay,
+        best: Option<Contact<f64>>,
+        list: F,
+    ) -> Self {
+        Self { kernel, ray, goal, best, list, rim: None }
+    }
+
     #[inline(always)]
     pub fn record(&mut self, hit: Contact<f64>) {
         match (self.goal, &self.best) {
@@ -69,9 +82,34 @@ impl<F: FnMut(Contact<f64>)> Tab<'_, F> {
 
     #[inline(never)]
     pub fn decide_candidate(&mut self, candidate: Candidate) {
+        if self.goal == Goal::Any && self.best.is_some() {
+            return;
+        }
         let (id, triangle) = self.kernel.triangle(self.kernel.bvh.arena.records(), candidate);
-        if let Some(hit) = triangle.hit(self.ray) {
-            self.record(self.kernel.geometry.triangle_contact(hit, candidate.instance, id));
+        let contact = |hit| self.kernel.geometry.triangle_contact(hit, candidate.instance, id);
+        match &mut self.rim {
+            // The triangles around an edge or corner that the ray goes through are all hit at one
+            // point, unless they are parallel to it.
+            Some((earlier, edge)) if triangle.has(edge) => {
+                let side = triangle.side_of(self.ray.direction);
+                if side.is_eq() {
+                    return;
+                }
+                let hit = contact(ShapeHit { t: earlier.t, front_face: side.is_lt() });
+                if self.best != Some(*earlier) {
+                    self.record(hit);
+                } else if rank(&hit) < rank(earlier) {
+                    (self.best, *earlier) = (Some(hit), hit);
+                }
+            }
+            _ => {
+                let Some((hit, rim)) = triangle.hit_and_rim(self.ray) else { return };
+                let hit = contact(hit);
+                if let Some(edge) = rim {
+                    self.rim = Some((hit, edge));
+                }
+                self.record(hit);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use crate::filter::walker::Walker;
 use crate::filter::{Candidate, Goal, Judge};
 use crate::geometry::Prototype;
 use crate::ray::WideRay;
-use crate::record::crossings;
+use crate::record::crossings::{self, Exits};
 
 thread_local! {
     /// Its stack is too large to prepare for each ray.
@@ -60,8 +60,30 @@ impl Kernel {
 
     /// A hit's `t_exit`.
     pub fn exit(&self, ray: &WideRay, hit: &Contact<f64>) -> Option<f64> {
-        if !hit.front_face || matches!(self.geometry.prototype(hit.inst_id), Prototype::Plane(_)) {
-            return None;
+        hit.front_face.then(|| self.exits_from(ray, hit))?.after(&self.geometry, ray, hit)
+    }
+
+    /// The `t_exit` of each of a ray's hits, with one search of each instance.
+    pub fn exits(&self, ray: &WideRay, hits: &[Contact<f64>]) -> Vec<Option<f64>> {
+        let mut entries: Vec<usize> =
+            (0..hits.len()).filter(|&index| hits[index].front_face).collect();
+        entries.sort_by(|&a, &b| {
+            hits[a].inst_id.cmp(&hits[b].inst_id).then(hits[a].t.total_cmp(&hits[b].t))
+        });
+        let mut found = vec![None; hits.len()];
+        for same in entries.chunk_by(|&a, &b| hits[a].inst_id == hits[b].inst_id) {
+            let exits = self.exits_from(ray, &hits[same[0]]);
+            for &index in same {
+                found[index] = exits.after(&self.geometry, ray, &hits[index]);
+            }
+        }
+        found
+    }
+
+    /// The exits of a hit's instance, from that hit's reported `t` on.
+    fn exits_from(&self, ray: &WideRay, hit: &Contact<f64>) -> Exits {
+        if matches!(self.geometry.prototype(hit.inst_id), Prototype::Plane(_)) {
+            return Exits::new(vec![*hit]);
         }
         let t_min = (hit.t - 2.0 * ray.format.spacing(hit.t)).greater(0.0);
         let onward = WideRay { t_min, t_max: f64::INFINITY, ..*ray };
@@ -69,7 +91,7 @@ impl Kernel {
         let start = if root.space() == 1 { Link::new(kind::INSTANCE, hit.inst_id.0) } else { root };
         let mut hits = self.hits_below(&onward, start);
         hits.retain(|other| other.inst_id == hit.inst_id);
-        crossings::exit(&self.geometry, ray, hit, &crossings::select(&self.geometry, ray, &hits))
+        Exits::new(crossings::select(&self.geometry, ray, &hits))
     }
 
     /// The hits on the planes and on everything below `start`, in order.
@@ -87,7 +109,7 @@ impl Kernel {
         goal: Goal,
         list: &mut dyn FnMut(Contact<f64>),
     ) -> Option<Contact<f64>> {
-        let (root, mut tab) = (&self.bvh.root, Tab { kernel: self, ray, goal, best: None, list });
+        let (root, mut tab) = (&self.bvh.root, Tab::new((self, goal), ray, None, list));
         tab.decide_planes();
         if root.mask & ray.mask != 0 {
             WALKER.with_borrow_mut(|walker| {

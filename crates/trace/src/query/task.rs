@@ -114,7 +114,8 @@ impl Engines {
             open((kernel, goal), rays, indices, &mut docket.cases[place], &mut self.probes[place]);
             if self.try_packet(place, &mut docket) {
                 let case = &mut docket.cases[place];
-                case.close(kernel, goal, Some(self.packet.candidates()), &mut self.exhibits);
+                case.conclude(self.packet.candidates());
+                case.close(kernel, goal, &mut self.exhibits);
                 report(indices, &case.findings, &case.listed);
             } else {
                 streamed.push(indices);
@@ -128,7 +129,7 @@ impl Engines {
                     &mut docket,
                 );
                 for (case, indices) in docket.cases.iter_mut().zip(streamed.drain(..)) {
-                    case.close(kernel, goal, None, &mut self.exhibits);
+                    case.close(kernel, goal, &mut self.exhibits);
                     report(indices, &case.findings, &case.listed);
                 }
             }

@@ -13,6 +13,12 @@ pub(crate) fn select(
 ) -> Vec<Contact<f64>> {
     let mut crossings = Vec::with_capacity(hits.len());
     for at_point in hits.chunk_by(|a, b| compare_distance(geometry, ray, a, b).is_eq()) {
+        if let [hit] = at_point
+            && survives_shift(geometry, ray, hit)
+        {
+            crossings.push(*hit);
+            continue;
+        }
         let mut counts: Vec<bool> =
             at_point.iter().map(|hit| survives_shift(geometry, ray, hit)).collect();
         if counts.contains(&false) {
@@ -48,22 +54,32 @@ fn restore_open_meshes(geometry: &Geometry, at_point: &[Contact<f64>], counts: &
     }
 }
 
-/// `t_exit` of a front-face hit, given its instance's crossings from that point on.
-pub(crate) fn exit(
-    geometry: &Geometry,
-    ray: &WideRay,
-    hit: &Contact<f64>,
-    crossings: &[Contact<f64>],
-) -> Option<f64> {
-    let order = |crossing: &Contact<f64>| compare_distance(geometry, ray, crossing, hit);
-    let onward = &crossings[crossings.partition_point(|crossing| order(crossing).is_lt())..];
-    let (here, beyond) =
-        onward.split_at(onward.partition_point(|crossing| order(crossing).is_eq()));
-    let net_entries =
-        |run: &[Contact<f64>]| run.iter().map(|c| if c.front_face { 1 } else { -1 }).sum::<i64>();
-    // The ray is inside something after this point if it entered here or leaves more than it enters.
-    if net_entries(here) <= 0 && net_entries(beyond) >= 0 {
-        return Some(hit.t);
+/// Finds `t_exit` for any hit on one instance.
+pub(crate) struct Exits {
+    crossings: Vec<Contact<f64>>,
+    /// From each crossing on, and from the end: the entries less the exits, and the first exit.
+    onward: Vec<(i64, Option<f64>)>,
+}
+
+impl Exits {
+    /// From the instance's crossings in order, out to infinity.
+    pub fn new(crossings: Vec<Contact<f64>>) -> Self {
+        let mut onward = vec![(0, None); crossings.len() + 1];
+        for (index, crossing) in crossings.iter().enumerate().rev() {
+            let (net, exit) = onward[index + 1];
+            onward[index] =
+                if crossing.front_face { (net + 1, exit) } else { (net - 1, Some(crossing.t)) };
+        }
+        Self { crossings, onward }
     }
-    beyond.iter().find(|crossing| !crossing.front_face).map(|crossing| crossing.t)
+
+    /// `t_exit` of a front face.
+    pub fn after(&self, geometry: &Geometry, ray: &WideRay, hit: &Contact<f64>) -> Option<f64> {
+        let order = |crossing: &Contact<f64>| compare_distance(geometry, ray, crossing, hit);
+        let (from_here, _) = self.onward[self.crossings.partition_point(|c| order(c).is_lt())];
+        let (beyond, exit) = self.onward[self.crossings.partition_point(|c| order(c).is_le())];
+        // The ray is inside something after this point if it entered here, or leaves more often
+        // than it enters from now on.
+        if from_here - beyond <= 0 && beyond >= 0 { Some(hit.t) } else { exit }
+    }
 }

@@ -17,8 +17,13 @@ pub(crate) fn compare(
     a: &Contact<f64>,
     b: &Contact<f64>,
 ) -> Ordering {
-    let rank = |hit: &Contact<f64>| (!hit.front_face, hit.inst_id, hit.prim_id);
     compare_distance(geometry, ray, a, b).then_with(|| rank(a).cmp(&rank(b)))
+}
+
+/// What decides a true tie.
+#[inline(always)]
+pub(crate) fn rank(hit: &Contact<f64>) -> impl Ord {
+    (!hit.front_face, hit.inst_id, hit.prim_id)
 }
 
 /// The order of true `t`. Rounding keeps it, so only equal reported values need a closer look.

@@ -1,11 +1,13 @@
 //! The primitives, each with its exact intersection.
 
+mod edge;
 mod plane;
 mod sphere;
 mod triangle;
 
 use lantern_math::{Bounded, Exact, Format, Number, Precision, Q16, Vec3};
 
+pub(crate) use edge::Edge;
 pub use plane::Plane;
 pub use sphere::Sphere;
 pub use triangle::{Triangle, TriangleHit};

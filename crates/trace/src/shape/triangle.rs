@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use lantern_math::{Bounded, Double, Exact, Format, Number, Ring, Vec3, pow2};
 
-use super::{Inconclusive, Outcome, Quotient, ShapeHit, settle_fixed_point};
+use super::{Edge, Inconclusive, Outcome, Quotient, ShapeHit, settle, settle_fixed_point};
 use crate::ray::{CastsAt, Ray, WideRay};
 
 /// Three corners, which run counter-clockwise when seen from the outside.
@@ -57,14 +57,6 @@ struct Determinants<T> {
     v: T,
 }
 
-impl<T: Ring> Determinants<T> {
-    /// The three corners' weights, times `det`.
-    #[inline(always)]
-    fn weights(&self) -> [T; 3] {
-        [self.det.clone() - self.u.clone() - self.v.clone(), self.u.clone(), self.v.clone()]
-    }
-}
-
 /// Bounds the error of a determinant in `f64`, relative to the product of its three vectors'
 /// 1-norms, which is at least the sum of its six terms' magnitudes. A term passes through at most
 /// eight roundings of 2⁻⁵³: three differences of inputs, two products, and three sums. This is
@@ -88,10 +80,10 @@ struct Errors {
 pub(crate) struct Estimate {
     /// The ray's line certainly passes outside.
     pub is_outside: bool,
-    /// The line certainly passes strictly inside. The other fields count only then.
+    /// The line certainly passes strictly inside. `front_face` counts only then.
     pub is_inside: bool,
     pub front_face: bool,
-    /// Values on both sides of the true `t`.
+    /// Values on both sides of the `t` of the triangle's plane, or NaN.
     pub ends: [f64; 2],
 }
 
@@ -110,14 +102,63 @@ impl Estimate {
 impl Triangle<f64> {
     #[inline]
     pub(crate) fn hit(&self, ray: &WideRay) -> Option<ShapeHit<f64>> {
-        let mut estimate = self.estimate(ray.origin, ray.direction);
-        if ray.format == Format::F64 && estimate.is_inside {
-            estimate.ends = self.precise_ends(ray.origin, ray.direction);
+        self.hit_and_rim(ray).map(|(hit, _)| hit)
+    }
+
+    /// The hit, and the edge that it is on, if any. A corner is the edge from itself to itself.
+    #[inline(always)]
+    pub(crate) fn hit_and_rim(&self, ray: &WideRay) -> Option<(ShapeHit<f64>, Option<Edge>)> {
+        let estimate = self.estimate(ray.origin, ray.direction);
+        let (front_face, rim) = match estimate {
+            Estimate { is_outside: true, .. } => return None,
+            Estimate { is_inside: true, front_face, .. } => (front_face, None),
+            _ => self.locate(ray)?,
+        };
+        let ends = if ray.format == Format::F64 {
+            self.precise_ends(ray.origin, ray.direction)
+        } else {
+            estimate.ends
+        };
+        let t = settle(ray, ends).unwrap_or_else(|Inconclusive| self.exact_t(ray))?;
+        Some((ShapeHit { t, front_face }, rim))
+    }
+
+    /// Whether the ray's line meets the front, and on which edge, if it meets the triangle.
+    #[inline(never)]
+    fn locate(&self, ray: &WideRay) -> Option<(bool, Option<Edge>)> {
+        let (mut side, mut rim) = (Ordering::Equal, None);
+        for edge in self.edges() {
+            match edge.side(ray) {
+                Ordering::Equal => {
+                    let corner =
+                        |other: Edge| if other.to == edge.from { edge.from } else { edge.to };
+                    rim = Some(
+                        rim.map(corner).map_or(edge, |corner| Edge { from: corner, to: corner }),
+                    );
+                }
+                new if new == side.reverse() => return None,
+                new => side = new,
+            }
         }
-        match estimate.outcome(ray).get() {
-            Ok(t) => t.map(|t| ShapeHit { t, front_face: estimate.front_face }),
-            Err(Inconclusive) => self.exact_hit(ray),
-        }
+        side.is_ne().then_some((side.is_lt(), rim))
+    }
+
+    #[inline(never)]
+    fn exact_t(&self, ray: &WideRay) -> Option<f64> {
+        self.distance::<Exact>(ray.origin, ray.direction).report(ray)
+    }
+
+    #[inline(always)]
+    fn edges(&self) -> [Edge; 3] {
+        let Self { a, b, c } = *self;
+        [Edge { from: b, to: c }, Edge { from: c, to: a }, Edge { from: a, to: b }]
+    }
+
+    /// Whether both ends of `edge` are corners.
+    #[inline]
+    pub(crate) fn has(&self, edge: &Edge) -> bool {
+        let is_corner = |p: Vec3<f64>| p == self.a || p == self.b || p == self.c;
+        is_corner(edge.from) && is_corner(edge.to)
     }
 
     /// Has no branches, so that a loop over it becomes SIMD.
@@ -125,11 +166,11 @@ impl Triangle<f64> {
     pub(crate) fn estimate(&self, origin: Vec3<f64>, direction: Vec3<f64>) -> Estimate {
         let found = self.determinants::<f64>(origin, direction);
         let error = self.errors(origin, direction);
-        let [w, u, v] = found.weights();
+        let (w, u, v) = (found.det - found.u - found.v, found.u, found.v);
         let (least, most) = (w.lesser(u).lesser(v), w.greater(u).greater(v));
-        // Inside, |det| is the sum of three weights above their error, so its own error is at
-        // most a sixth of it, which the spare half of the bounds absorbs.
-        let reciprocal = 1.0 / found.det;
+        // If `det` is at least three times its bound, its error is at most a sixth of it, which
+        // the spare half of the bounds absorbs. That always holds inside.
+        let reciprocal = if found.det.abs() > 3.0 * error.det { 1.0 / found.det } else { f64::NAN };
         let t = found.t * reciprocal;
         let reach = (error.t + t.abs() * error.det) * reciprocal.abs();
         Estimate {
@@ -146,32 +187,14 @@ impl Triangle<f64> {
         self.distance::<Bounded<Double>>(origin, direction).ends()
     }
 
-    #[inline(never)]
-    pub(crate) fn exact_hit(&self, ray: &WideRay) -> Option<ShapeHit<f64>> {
-        let found = self.determinants::<Exact>(ray.origin, ray.direction);
-        let side = found.det.sign();
-        if found.weights().iter().any(|weight| weight.sign() == side.reverse()) {
-            return None;
-        }
-        let t = Quotient { numerator: found.t, denominator: found.det }.report(ray)?;
-        Some(ShapeHit { t, front_face: side.is_lt() })
-    }
-
     /// Whether a ray that hits still does when its origin moves by (ε, ε², ε³).
     pub(crate) fn is_hit_when_shifted(&self, ray: &WideRay) -> bool {
         if self.estimate(ray.origin, ray.direction).is_inside {
             return true;
         }
-        let found = self.determinants::<Exact>(ray.origin, ray.direction);
-        let edges = [(self.b, self.c), (self.c, self.a), (self.a, self.b)];
-        found.weights().iter().zip(edges).all(|(weight, (from, to))| {
-            // A weight of zero takes its sign from its gradient with respect to the origin.
-            weight.sign().is_ne() || {
-                let edge = to.map(Exact::from) - from.map(Exact::from);
-                let gradient = ray.direction.map(Exact::from).cross(edge).map(|slope| slope.sign());
-                gradient.x.then(gradient.y).then(gradient.z) == found.det.sign()
-            }
-        })
+        let [first, others @ ..] = self.edges();
+        let side = first.shifted_side(ray);
+        others.iter().all(|edge| edge.shifted_side(ray) == side)
     }
 
     /// The weights of the second and third corner where the ray hits. For `Q16` they are the true
