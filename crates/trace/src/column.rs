@@ -1,8 +1,8 @@
 //! Storage in the scene's own number format, read as `f64`.
 
-use lantern_math::{Family, Number, Tagged, untag};
+use lantern_math::{Family, Number, Tagged, Vec3, untag};
 
-use crate::simd::prefetch;
+use crate::simd::{prefetch, xyz};
 
 struct Rows<const K: usize>;
 
@@ -24,13 +24,10 @@ impl<const K: usize> Column<K> {
 
     #[inline(always)]
     pub fn get(&self, row: u32) -> [f64; K] {
-        let mut wide = [0.0; K];
         untag!(&self.0, rows => {
-            for (wide, value) in wide.iter_mut().zip(&rows[row as usize]) {
-                *wide = value.to_f64();
-            }
-        });
-        wide
+            let row = &rows[row as usize];
+            std::array::from_fn(|k| row[k].to_f64())
+        })
     }
 
     /// Starts to fetch a row.
@@ -47,5 +44,13 @@ impl<const K: usize> Column<K> {
 
     pub fn bytes(&self) -> usize {
         untag!(&self.0, rows => size_of_val(rows.as_slice()))
+    }
+}
+
+impl Column<3> {
+    /// Three rows at once.
+    #[inline(always)]
+    pub fn vectors(&self, [a, b, c]: [u32; 3]) -> [Vec3<f64>; 3] {
+        untag!(&self.0, rows => xyz!(k => Vec3::from(rows[[a, b, c][k] as usize]).to_f64()))
     }
 }

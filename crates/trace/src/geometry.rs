@@ -79,8 +79,7 @@ impl Geometry {
     pub fn primitive(&self, instance: InstanceId, primitive: PrimitiveId) -> Primitive {
         match self.prototype(instance) {
             Prototype::Mesh(mesh) => {
-                let [a, b, c] = mesh.triangles[primitive.0 as usize];
-                let [a, b, c] = [mesh.position(a), mesh.position(b), mesh.position(c)];
+                let [a, b, c] = mesh.positions.vectors(mesh.triangles[primitive.0 as usize]);
                 Primitive::Triangle(match self.transform(instance) {
                     Some(transform) => Triangle {
                         a: transform.point_in(self.format, a),

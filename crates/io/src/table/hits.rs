@@ -44,6 +44,14 @@ enum Cell {
     Coordinate(Option<f64>),
 }
 
+/// What one row of the table is about.
+struct Row<'a, N> {
+    ray: u64,
+    hit: Option<Hit<'a, N>>,
+    /// Found for all of a ray's rows at once, and only if it has a column.
+    t_exit: Option<N>,
+}
+
 impl HitColumn {
     /// Every column. The first six are the default.
     pub const ALL: [Self; 14] = [
@@ -64,12 +72,13 @@ impl HitColumn {
     ];
 
     #[inline]
-    fn cell<N: Number>(self, ray: u64, hit: Option<&Hit<'_, N>>) -> Cell {
+    fn cell<N: Number>(self, row: &Row<'_, N>) -> Cell {
+ let (ray, hit) = (row.ray, row.hit.as_ref());
         let coordinate = |value: Option<N>| Cell::Coordinate(value.map(N::to_f64));
         match self.field {
             Field::Ray => Cell::Id(Some(ray)),
             Field::T => Cell::Distance(hit.map(|hit| hit.t.to_f64())),
-            Field::TExit => Cell::Distance(hit.and_then(Hit::t_exit).map(N::to_f64)),
+            Field::TExit => Cell::Distance(row.t_exit.map(N::to_f64)),
             Field::PrimId => Cell::Id(hit.map(|hit| hit.prim_id.0.into())),
             Field::InstId => Cell::Id(hit.map(|hit| hit.inst_id.0.into())),
             Field::FrontFace => Cell::Flag(hit.map(|hit| hit.front_face)),
@@ -172,10 +181,10 @@ impl HitTable {
         out: &mut (impl Write + Send),
     ) -> Result<()> {
         let names: Vec<_> = self.columns.iter().map(|column| column.name).collect();
-        let encode = |ray, hit: Option<&Hit<'_, N>>, text: &mut Vec<u8>| {
+        let encode = |row: &Row<'_, N>, text: &mut Vec<u8>| {
             for (index, column) in self.columns.iter().enumerate() {
                 text.extend((index > 0).then_some(b','));
-                column.cell(ray, hit).write_text(text);
+                column.cell(row).write_text(text);
             }
             text.push(b'\n');
         };
@@ -191,10 +200,10 @@ impl HitTable {
         let field =
             |column: &HitColumn| (column.name, column.cell::<N>(0, None).npy_type(N::FORMAT));
         let header = |rows| record_header(self.columns.iter().map(field), rows);
-        let encode = |ray, hit: Option<&Hit<'_, N>>, bytes: &mut Vec<u8>| {
+        let encode = |row: &Row<'_, N>, bytes: &mut Vec<u8>| {
             self.columns
                 .iter()
-                .for_each(|column| column.cell(ray, hit).write_binary(bytes, N::FORMAT));
+                .for_each(|column| column.cell(row).write_binary(bytes, N::FORMAT));
         };
         let rows = self.stream(scene, rays, header(0), encode, out)?;
         out.rewind().and_then(|()| out.write_all(&header(rows))).map_err(unwritable)
@@ -207,7 +216,7 @@ impl HitTable {
         scene: &Scene<N>,
         mut rays: RayReader,
         header: Vec<u8>,
-        encode: impl Fn(u64, Option<&Hit<'_, N>>, &mut Vec<u8>) + Sync,
+        encode: impl Fn(&Row<'_, N>, &mut Vec<u8>) + Sync,
         out: &mut (impl Write + Send),
     ) -> Result<u64> {
         let mut write = |pieces: &[Vec<u8>]| {
@@ -218,13 +227,21 @@ impl HitTable {
                 .map_err(unwritable)
         };
         let (mut next, mut unwritten) = (rays.next_batch::<N>()?, vec![header]);
+        let has_exits = self.columns.iter().any(|column| column.field == Field::TExit);
         let (mut first_ray, mut row_count) = (0, 0);
         while let Some(batch) = next {
             let task = |rows: &[(usize, Option<Contact<N>>)]| {
                 let mut bytes = Vec::new();
-                for &(index, contact) in rows {
-                    let hit = contact.map(|contact| scene.hit(&batch[index], contact));
-                    encode(first_ray + index as u64, hit.as_ref(), &mut bytes);
+                for same in rows.chunk_by(|a, b| a.0 == b.0) {
+                    let (ray, number) = (&batch[same[0].0], first_ray + same[0].0 as u64);
+                    let mut exits = Vec::new();
+                    if has_exits {
+                        exits = scene.exits(ray, &same.iter().filter_map(|row| row.1).collect::<Vec<_>>());
+                    }
+                    for (place, &(_, contact)) in same.iter().enumerate() {
+                        let hit = contact.map(|contact| scene.hit(ray, contact));
+                        encode(&Row { ray: number, hit, t_exit: exits.get(place).copied().flatten() }, &mut bytes);
+                    }
                 }
                 bytes
             };

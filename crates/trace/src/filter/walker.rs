@@ -73,11 +73,10 @@ impl Walker {
         judge: &mut (impl Judge + ?Sized),
     ) {
         loop {
+            while link.kind() <= kind::WORLD_NODE {
+                link = self.descend(simd, records, link);
+            }
             link = match link.kind() {
-                kind::LOCAL_NODE | kind::WORLD_NODE => {
-                    self.node(simd, records, link);
-                    self.pop()
-                }
                 kind::LEAF if self.test_leaf(simd, records, link) => {
                     self.collect(simd, link, goal, judge)
                 }
@@ -94,13 +93,46 @@ impl Walker {
         Link(self.stack.pop())
     }
 
-    /// Pushes the children that the ray meets. [`Walker::pop`] is the next step.
+    /// Pushes the children that the ray meets, without branching. [`Walker::pop`] is the next step.
     #[inline(always)]
     pub fn node<S: Simd>(&mut self, simd: S, records: Records, link: Link) {
+        let (entries, limits, order) = self.children(simd, records, link);
+        self.stack.push(entries, limits, Some(order));
+    }
+
+    /// [`Walker::node`] and the pop for a lone ray, which has nothing else to do while it waits for
+    /// the stack, and so gains by guessing that it will not need it.
+    #[inline(always)]
+    fn descend<S: Simd>(&mut self, simd: S, records: Records, link: Link) -> Link {
+        let (entries, limits, order) = self.children(simd, records, link);
+        let met = entries.distances.simd_le(limits).to_bitmask();
+        if met == 0 {
+            return self.pop();
+        }
+        let children = &records.node(link.line()).children;
+        let first = Link(children[met.trailing_zeros() as usize % WIDTH]);
+        records.prefetch(first);
+        if met & (met - 1) == 0 {
+            return first;
+        }
+        records.prefetch(Link(children[met.ilog2() as usize % WIDTH]));
+        self.stack.push(entries, limits, Some(order));
+        self.pop()
+    }
+
+    /// A node's children with the `t` at which the ray enters each, those at which it leaves, and
+    /// the children's order.
+    #[inline(always)]
+    fn children<S: Simd>(
+        &self,
+        simd: S,
+        records: Records,
+        link: Link,
+    ) -> (Entries<S>, f32x8<S>, u32) {
         let (node, slabs) = (records.node(link.line()), &self.slabs[link.space()]);
         let [distances, limits] = slabs.cross(simd, node, self.near, self.far);
-        let entries = Entries { values: u32x8::load_array_ref(simd, &node.children), distances };
-        self.stack.push(entries, limits, Some(node.order[slabs.octant % 8]));
+        let values = u32x8::load_array_ref(simd, &node.children);
+        (Entries { values, distances }, limits, node.order[slabs.octant % 8])
     }
 
     /// Whether the ray may hit a triangle of the leaf. If so, [`Walker::collect`] is the next step.
