@@ -5,8 +5,10 @@
 mod cast;
 mod compare;
 mod info;
+mod lab;
 mod model_file;
 mod number;
+mod pair;
 mod render;
 mod terminal;
 
@@ -29,6 +31,7 @@ Examples:
   lantern cast part.stl rays.csv -o hits.csv
   lantern info car.glb --json
   lantern compare a.png b.png
+  lantern lab optics --out results
 
 The exit status is 0 for success, 1 if compared pictures differ, and 2 for an error."
 )]
@@ -46,6 +49,7 @@ enum Command {
     Cast(cast::Cast),
     Info(info::Info),
     Compare(compare::Compare),
+    Lab(lab::Lab),
 }
 
 const SUCCESS: u8 = 0;
@@ -76,6 +80,7 @@ fn execute(Arguments { command, threads }: Arguments) -> anyhow::Result<u8> {
             Command::Render(render) => render.run().map(|()| SUCCESS),
             Command::Cast(cast) => cast.run().map(|()| SUCCESS),
             Command::Info(info) => info.run().map(|()| SUCCESS),
+            Command::Lab(lab) => lab.run().map(|()| SUCCESS),
             Command::Compare(compare) => {
                 compare.run().map(|agree| if agree { SUCCESS } else { DIFFERENT })
             }

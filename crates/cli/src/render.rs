@@ -6,13 +6,14 @@ use std::time::Instant;
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use lantern_rt::io::PictureOutput;
+use lantern_rt::render::reference::{Reference, Spheres};
 use lantern_rt::render::{
     Axis, Orbit, Progress, Rendered, Settings, View, render_with_progress, showcase,
 };
 
 use crate::model_file::ModelOptions;
 use crate::number::NumberName;
-use crate::terminal;
+use crate::{pair, terminal};
 
 /// Frame, light and render a model to a PNG, and print the SHA-256 of its pixels
 #[derive(clap::Args)]
@@ -21,15 +22,25 @@ Examples:
   lantern render                      the built-in scene, to lantern.png
   lantern render car.glb -o car.png
   lantern render part.stl --up z --orbit -40,25 --size 1920x1080
+  lantern render --built-in reference --number q16
   lantern render bunny.ply --number q16 --scale 1000")]
 pub struct Render {
     /// An OBJ, PLY, STL, glTF or GLB file [default: the built-in scene]
     model: Option<PathBuf>,
+    /// Which built-in scene to render
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "terrace",
+        ignore_case = true,
+        conflicts_with = "model"
+    )]
+    built_in: BuiltIn,
     /// The picture to write
     #[arg(short, long, value_name = "FILE", default_value = "lantern.png")]
     output: PathBuf,
     /// Width and height in pixels [default: 1024x768, or the shape of the model's camera]
-    #[arg(long, value_name = "WxH", value_parser = size)]
+    #[arg(long, value_name = "WxH", value_parser = pair::size)]
     size: Option<[u32; 2]>,
     /// Camera rays for each pixel; 1 is its centre
     #[arg(long, value_name = "N", default_value_t = Settings::default().samples)]
@@ -42,7 +53,7 @@ pub struct Render {
     #[arg(long, value_name = "NAME")]
     camera: Option<String>,
     /// Frame the whole model from this many degrees around from its front, and above
-    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = orbit, allow_hyphen_values = true, conflicts_with = "camera")]
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = pair::orbit, allow_hyphen_values = true, conflicts_with = "camera")]
     orbit: Option<Orbit>,
     /// The axis that points to the sky
     #[arg(long, value_name = "AXIS", default_value = "y", ignore_case = true)]
@@ -64,6 +75,16 @@ pub struct Render {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
+enum BuiltIn {
+    /// Mirror, glass and painted balls on tiles
+    Terrace,
+    /// The valley of the experiments, with spheres of 128 triangles
+    Reference,
+    /// The same with true spheres
+    ReferenceAnalytic,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum AxisName {
     X,
     Y,
@@ -82,7 +103,13 @@ impl Render {
             let loaded = self.options.load(path)?;
             (loaded.model, Settings::default(), loaded.files, path.display().to_string())
         } else {
-            let (model, settings) = showcase();
+            let (model, settings) = match self.built_in {
+                BuiltIn::Terrace => showcase(),
+                BuiltIn::Reference => Reference::MIRROR.build()?,
+                BuiltIn::ReferenceAnalytic => {
+                    Reference { spheres: Spheres::Analytic, ..Reference::MIRROR }.build()?
+                }
+            };
             (model, settings, Vec::new(), "the built-in scene".into())
         };
         let output = PictureOutput::new(&self.output, &inputs)?;
@@ -131,19 +158,4 @@ impl Render {
         let Self { size, spp: samples, depth, number, scale, .. } = *self;
         Settings { size, samples, depth, number: number.into(), scale, view, up, ..defaults }
     }
-}
-
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    pair(text, &['x', 'X', '×']).ok_or("give the width and the height, such as 1920x1080")
-}
-
-fn orbit(text: &str) -> Result<Orbit, &'static str> {
-    let [azimuth, elevation] =
-        pair(text, &[',']).ok_or("give two angles in degrees, such as 30,20")?;
-    Ok(Orbit::degrees(azimuth, elevation))
-}
-
-fn pair<T: std::str::FromStr>(text: &str, separators: &[char]) -> Option<[T; 2]> {
-    let (first, second) = text.split_once(separators)?;
-    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
 }

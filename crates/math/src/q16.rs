@@ -104,7 +104,9 @@ impl Number for Q16 {
     /// The root of a negative value is zero.
     #[inline]
     fn sqrt(self) -> Self {
-        Self(((self.0.max(0) as u64) << 16).isqrt() as i32)
+        // The root of an integer below 2⁴⁷ is whole or over 2⁻²⁵ short of it, and `f64` errs by
+        // 2⁻³⁰ at most, so this is the integer root.
+        Self((f64::from(self.0.max(0)) * 65536.0).sqrt() as i32)
     }
 
     /// A vector whose squared length is at most ⅛, or does not fit, goes to [`Q16::direction`].
@@ -155,12 +157,10 @@ impl Div for Q16 {
     type Output = Self;
     #[inline(always)]
     fn div(self, other: Self) -> Self {
-        match (self.0.signum(), other.0) {
-            (1, 0) => Self::MAX,
-            (0, 0) => Self::ZERO,
-            (_, 0) => Self::MIN,
-            _ => Self(self.fixed().saturating_div(other.fixed()).to_bits()),
-        }
+        // A dividend of at most 2⁴⁷ leaves the quotient whole or 2⁻⁴⁷ of itself away from that,
+        // and `f64` errs by 2⁻⁵³, so this is the integer quotient. The cast saturates, and takes
+        // 0 / 0 to 0.
+        Self((f64::from(self.0) * 65536.0 / f64::from(other.0)) as i32)
     }
 }
 
@@ -187,6 +187,24 @@ mod tests {
         assert_eq!(Q16(1) * Q16(1), Q16(0));
         assert_eq!(Q16(-65536) / Q16(3 << 16), Q16(-21845));
         assert_eq!(Q16(2 << 16).sqrt(), Q16(92681));
+    }
+
+    #[test]
+    fn roots_and_quotients_are_those_of_integers() {
+        let mut random = crate::SplitMix64::new(1);
+        let mut operand = || random.next_u64() as i32 >> random.below(32);
+        for _ in 0..200_000 {
+            let (a, b) = (operand(), operand());
+            // The last whose root is below a given one, and a quotient that is nearly whole.
+            let square = ((i64::from(a >> 8).pow(2) - 1) >> 16) as i32;
+            for a in [a, square, (Q16(a) * Q16(b)).0] {
+                let wide = i64::from(a) << 16;
+                assert_eq!(i64::from(Q16(a).sqrt().0), wide.max(0).isqrt());
+                let quotient = wide.checked_div(b.into()).unwrap_or(wide << 15);
+                let expected = quotient.clamp(i32::MIN.into(), i32::MAX.into());
+                assert_eq!(i64::from((Q16(a) / Q16(b)).0), expected, "{a} / {b}");
+            }
+        }
     }
 
     #[test]

@@ -47,7 +47,7 @@ pub use material::{AlphaMode, Material, Walls};
 pub use mesh::{Mesh, Part};
 pub use model::Model;
 pub use node::{Node, Pose};
-pub use octahedral::octahedral_sphere;
+pub use octahedral::{octahedral_sphere, octahedral_sphere_in};
 pub use shape::Shape;
 pub use summary::Summary;
 pub use texture::{Filter, Image, Mapping, Texture, Wrap};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lantern_math::Vec3;
+use lantern_math::{Number, Vec3};
 
 use crate::error::require;
 use crate::{Error, Mesh};
@@ -18,11 +18,20 @@ const MAX_LEVEL: u32 = 14;
 /// # Errors
 /// If `level` is above 14, which would give more triangles than a mesh can have.
 pub fn octahedral_sphere(level: u32) -> Result<Mesh, Error> {
+    octahedral_sphere_in::<f64>(level)
+}
+
+/// [`octahedral_sphere`] with its vertices computed in the format `N`.
+///
+/// # Errors
+/// As for [`octahedral_sphere`].
+pub fn octahedral_sphere_in<N: Number>(level: u32) -> Result<Mesh, Error> {
     require!(
         level <= MAX_LEVEL,
         "an octahedral sphere's level is at most {MAX_LEVEL}, not {level}"
     );
-    let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(Vec3::from);
+    let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let axes = axes.map(|axis| Vec3::<N>::from_f64(axis.into()));
     let mut positions: Vec<_> =
         axes.into_iter().flat_map(|axis| [axis, Vec3::ZERO - axis]).collect();
     let mut triangles = vec![
@@ -49,5 +58,6 @@ pub fn octahedral_sphere(level: u32) -> Result<Mesh, Error> {
         };
         triangles = triangles.into_iter().flat_map(quarter).collect();
     }
+    let positions: Vec<_> = positions.into_iter().map(Vec3::to_f64).collect();
     Ok(Mesh { normals: positions.clone(), ..Mesh::new(positions, triangles) })
 }

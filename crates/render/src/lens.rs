@@ -97,6 +97,16 @@ impl<N: Number> Lens<N> {
     }
 }
 
+/// The ray through the centre of each pixel, row by row from the top, as a render casts it.
+pub fn camera_rays<N: Number>(
+    camera: &PlacedCamera,
+    size: [u32; 2],
+) -> impl Iterator<Item = Ray<N>> + use<N> {
+    let lens = Lens::new(&Shot::through(camera, Some(size)));
+    let pixels = (0..size[1]).flat_map(move |y| (0..size[0]).map(move |x| [x, y]));
+    pixels.map(move |pixel| lens.ray(pixel, [N::from_f64(0.5); 2]))
+}
+
 /// Rays spread evenly over a shot, enough to judge what it shows.
 pub(crate) fn survey<N: Number>(shot: &Shot) -> Vec<Ray<N>> {
     const SIDE: u32 = 32;

@@ -1,6 +1,6 @@
 //! The coordinates of a scene, in terms of its model's.
 
-use lantern_math::Vec3;
+use lantern_math::{Aabb, Format, Vec3};
 
 use crate::{LightKind, PlacedCamera, PlacedLight, Projection};
 
@@ -26,6 +26,15 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The frame about the middle of `bounds`. For `Q16` the shift is an even number of raw units,
+    /// which changes no rounding, not even that of a tie.
+    pub(super) fn centered(bounds: &Aabb, scale: f64, format: Format) -> Self {
+        let middle = if bounds.is_empty() { Vec3::ZERO } else { bounds.center() };
+        let step = 2.0 * format.least() / scale;
+        let origin = if format == Format::Q16 { middle.map(|x| x - x % step) } else { middle };
+        Self { origin, scale }
+    }
+
     /// A world point in the scene's coordinates.
     #[inline]
     pub fn to_scene(&self, world: Vec3<f64>) -> Vec3<f64> {

@@ -77,7 +77,7 @@ impl Model {
                     scale.is_finite() && scale > 0.0,
                     "a scale must be finite and above 0, not {scale}"
                 );
-                Frame { origin: if world.is_empty() { Vec3::ZERO } else { world.center() }, scale }
+                Frame::centered(&world, scale, N::FORMAT)
             }
         };
         let bounds = Aabb { min: frame.to_scene(world.min), max: frame.to_scene(world.max) };
