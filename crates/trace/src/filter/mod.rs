@@ -8,6 +8,7 @@
 
 mod bundle;
 mod facet;
+mod ledger;
 pub(crate) mod packet;
 pub(crate) mod probe;
 pub(crate) mod row;

@@ -8,22 +8,19 @@ use fearless_simd::{dispatch, f32x8, u32x8};
 
 use super::bundle::Bundle;
 use super::facet::{Facet, Fan, Sighting, Span, Tolerance, used_lanes};
+use super::ledger::{FACET_TEST, FAN_TEST, Ledger};
 use super::probe::Probes;
 use super::row::{PACKET, Row, runs_with};
 use super::stack::Stack;
 use super::{Candidates, Goal, Judge};
 use crate::bvh::Bvh;
 use crate::bvh::arena::Records;
-use crate::bvh::layout::{Link, Slot, kind};
+use crate::bvh::layout::{Link, Slot, WIDTH, kind};
 use crate::contact::{InstanceId, PrimitiveId};
 use crate::simd::{Bits, Entries, SimdLevel, max_abs, xyz};
 
 /// Rays whose directions differ by more than this are not worth trying together.
-const WIDEST_SPREAD: f32 = 1.5;
-
-/// Testing a box, and what is in it, against one vector of a packet takes as long as this many
-/// steps of a stream.
-const VECTOR_COST: f32 = 1.0;
+const WIDEST_SPREAD: f32 = 3.0;
 
 #[derive(Default)]
 pub(crate) struct Packet {
@@ -52,6 +49,7 @@ struct Search<'a, S: Simd> {
     members: [u64; 2],
     /// The greatest `far`.
     farthest: f32,
+    ledger: Ledger,
 }
 
 /// The sightings of one vector of rays in a leaf. Most rays pass through one of its triangles at
@@ -91,8 +89,8 @@ impl Packet {
             self.far = probes.far;
             self.held_low = Row([f32::INFINITY; PACKET]);
             self.stack.clear();
-            let (members, farthest) = ([live; 2], f32::MAX);
-            let mut search = Search { simd, packet: self, probes, first_ray, goal, judge, instance, members, farthest };
+            let (members, farthest, ledger) = ([live; 2], f32::MAX, Ledger::new(simd, live));
+            let mut search = Search { simd, packet: self, probes, first_ray, goal, judge, instance, members, farthest, ledger };
             Some(search.run(bvh.arena.records(), root))
         })
     }
@@ -107,9 +105,9 @@ impl<S: Simd> Search<'_, S> {
     #[inline(always)]
     fn run(&mut self, records: Records, root: Link) -> f32 {
         let (mut link, mut rays) = (root, self.members[1]);
-        let (mut boxes, mut steps) = (1, rays.count_ones());
         self.note_progress();
         'records: loop {
+            self.ledger.visit::<S>(link, rays);
             match link.kind() {
                 kind::LOCAL_NODE | kind::WORLD_NODE => self.node(records, link),
                 kind::LEAF => self.leaf(records, link, rays),
@@ -125,7 +123,6 @@ impl<S: Simd> Search<'_, S> {
                 let slot = Slot(self.packet.stack.pop());
                 let parent = records.node(slot.line());
                 link = Link(parent.children[slot.lane()]);
-                records.prefetch(link);
                 let Packet { bundles, far, .. } = &*self.packet;
                 rays = bundles[link.space()].rays_in_box(
                     self.simd,
@@ -135,7 +132,7 @@ impl<S: Simd> Search<'_, S> {
                     far,
                 );
                 rays &= self.members[link.space()];
-                (boxes, steps) = (boxes + 1, steps + rays.count_ones());
+                self.ledger.test_box::<S>();
                 if rays != 0 {
                     continue 'records;
                 }
@@ -151,7 +148,7 @@ impl<S: Simd> Search<'_, S> {
                 self.members[1] & !self.packet.far.not_negative(self.simd),
             );
         }
-        (boxes * (PACKET / S::f32s::LEN)) as f32 * VECTOR_COST / steps as f32
+        self.ledger.ratio()
     }
 
     #[inline(always)]
@@ -159,6 +156,9 @@ impl<S: Simd> Search<'_, S> {
         let (node, frustum) =
             (records.node(link.line()), &self.packet.bundles[link.space()].frustum);
         let [distances, limits] = frustum.cross(self.simd, node, self.farthest);
+        for lane in Bits(distances.simd_le(limits).to_bitmask()) {
+            records.prefetch(Link(node.children[lane % WIDTH]));
+        }
         let values = u32x8::simd_from(self.simd, [0, 1, 2, 3, 4, 5, 6, 7]) | link.slot(0).0;
         self.packet.stack.push(
             Entries { values, distances },
@@ -195,6 +195,7 @@ impl<S: Simd> Search<'_, S> {
             let fan = Fan::new(&facets, &apex.splat(simd));
             let [least, greatest] = self.packet.bundles[0].directions;
             let in_view = fan.in_view(simd, least, greatest) & used;
+            self.ledger.test_triangles::<S>(in_view, rays, FAN_TEST);
             if in_view == 0 {
                 return;
             }
@@ -208,6 +209,7 @@ impl<S: Simd> Search<'_, S> {
                 has_hit |= self.settle(&merged);
             }
         } else {
+            self.ledger.test_triangles::<S>(used, rays, FACET_TEST);
             // One reach serves the whole leaf, measured through its first corner.
             let anchor = xyz!(k => facets.corner[k][0]);
             let around: f32x8<S> = max_abs(xyz!(k => facets.corner[k] - anchor[k])) + facets.girth;
