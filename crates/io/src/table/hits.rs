@@ -73,7 +73,7 @@ impl HitColumn {
 
     #[inline]
     fn cell<N: Number>(self, row: &Row<'_, N>) -> Cell {
- let (ray, hit) = (row.ray, row.hit.as_ref());
+        let (ray, hit) = (row.ray, row.hit.as_ref());
         let coordinate = |value: Option<N>| Cell::Coordinate(value.map(N::to_f64));
         match self.field {
             Field::Ray => Cell::Id(Some(ray)),
@@ -197,13 +197,15 @@ impl HitTable {
         rays: RayReader,
         out: &mut (impl Write + Seek + Send),
     ) -> Result<()> {
-        let field =
-            |column: &HitColumn| (column.name, column.cell::<N>(0, None).npy_type(N::FORMAT));
+        let field = |column: &HitColumn| {
+            (
+                column.name,
+                column.cell::<N>(&Row { ray: 0, hit: None, t_exit: None }).npy_type(N::FORMAT),
+            )
+        };
         let header = |rows| record_header(self.columns.iter().map(field), rows);
         let encode = |row: &Row<'_, N>, bytes: &mut Vec<u8>| {
-            self.columns
-                .iter()
-                .for_each(|column| column.cell(row).write_binary(bytes, N::FORMAT));
+            self.columns.iter().for_each(|column| column.cell(row).write_binary(bytes, N::FORMAT));
         };
         let rows = self.stream(scene, rays, header(0), encode, out)?;
         out.rewind().and_then(|()| out.write_all(&header(rows))).map_err(unwritable)
@@ -236,11 +238,15 @@ impl HitTable {
                     let (ray, number) = (&batch[same[0].0], first_ray + same[0].0 as u64);
                     let mut exits = Vec::new();
                     if has_exits {
-                        exits = scene.exits(ray, &same.iter().filter_map(|row| row.1).collect::<Vec<_>>());
+                        exits = scene
+                            .exits(ray, &same.iter().filter_map(|row| row.1).collect::<Vec<_>>());
                     }
                     for (place, &(_, contact)) in same.iter().enumerate() {
                         let hit = contact.map(|contact| scene.hit(ray, contact));
-                        encode(&Row { ray: number, hit, t_exit: exits.get(place).copied().flatten() }, &mut bytes);
+                        encode(
+                            &Row { ray: number, hit, t_exit: exits.get(place).copied().flatten() },
+                            &mut bytes,
+                        );
                     }
                 }
                 bytes
