@@ -1,5 +1,6 @@
 //! Affine transforms.
 
+use std::cmp::Ordering;
 use std::ops::Mul;
 
 use crate::{Exact, Format, Number, Vec3};
@@ -63,9 +64,14 @@ impl<N: Number> Transform<N> {
 
     /// Whether the determinant is negative, decided exactly.
     pub fn is_mirror(&self) -> bool {
+        self.orientation().is_lt()
+    }
+
+    /// How the determinant compares with zero, decided exactly.
+    pub fn orientation(&self) -> Ordering {
         let rows = self.linear().map(Vec3::to_f64);
         let sign = determinant(rows.map(|row| row.map(crate::Bounded::<f64>::from))).sign();
-        sign.unwrap_or_else(|| determinant(rows.map(|row| row.map(Exact::from))).sign()).is_lt()
+        sign.unwrap_or_else(|| determinant(rows.map(|row| row.map(Exact::from))).sign())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Collecting geometry into a scene.
 
+use std::cmp::Ordering;
+
 use lantern_math::{Number, Transform};
 use rayon::prelude::*;
 
@@ -96,8 +98,11 @@ impl<N: Number> SceneBuilder<N> {
         placed.for_each(|(instance, &rows)| {
             let transform = Transform::<N> { rows: bytemuck::cast(rows) };
             if transform != Transform::IDENTITY {
-                instance.placement =
-                    if transform.is_mirror() { Placement::Mirrored } else { Placement::Moved };
+                instance.placement = match transform.orientation() {
+                    Ordering::Greater => Placement::Moved,
+                    Ordering::Less => Placement::Mirrored,
+                    Ordering::Equal => Placement::Singular,
+                };
             }
         });
         let Self { prototypes, mut instances, mut transforms } = self;

@@ -29,6 +29,8 @@ pub(crate) enum Placement {
     Moved,
     /// The determinant is negative.
     Mirrored,
+    /// The determinant is zero, though a rounded one may not be.
+    Singular,
 }
 
 pub(crate) struct Geometry {
@@ -97,6 +99,9 @@ impl Geometry {
     /// The ray in the space of a sphere's or plane's instance. A singular transform has none.
     pub fn local_ray(&self, instance: InstanceId, ray: &WideRay) -> Option<WideRay> {
         let Some(transform) = self.transform(instance) else { return Some(*ray) };
+        if self.instance(instance).placement == Placement::Singular {
+            return None;
+        }
         let inverse = transform.inverse_linear()?;
         let origin = inverse.map(|row| row.dot(ray.origin - transform.translation()));
         let local =
@@ -160,11 +165,14 @@ impl Geometry {
 }
 
 /// Whether a reported `t` is, to within its rounding, in the ray's interval through a box.
+///
+/// The interval is measured in world units, since in direction lengths it may underflow.
 fn is_in_box(ray: &WideRay, t: f64, bounds: &Aabb) -> bool {
+    let length = ray.direction.max_abs();
     let (mut enter, mut leave) = (0.0, f64::INFINITY);
     let (to_min, to_max): (Vec3<f64>, _) = (bounds.min - ray.origin, bounds.max - ray.origin);
     for axis in 0..3 {
-        let step = ray.direction[axis];
+        let step = ray.direction[axis] / length;
         if step != 0.0 {
             let (a, b) = (to_min[axis] / step, to_max[axis] / step);
             (enter, leave) = (a.lesser(b).greater(enter), a.greater(b).lesser(leave));
@@ -173,5 +181,7 @@ fn is_in_box(ray: &WideRay, t: f64, bounds: &Aabb) -> bool {
         }
     }
     let rounding = ray.format.spacing(t) + t * pow2(-50);
-    enter <= leave + t * pow2(-50) && enter - rounding <= t && t <= leave + rounding
+    enter <= (leave * (1.0 + pow2(-50))).lesser(f64::MAX)
+        && enter / length - rounding <= t
+        && t <= leave / length + rounding
 }
