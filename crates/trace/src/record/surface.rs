@@ -66,14 +66,12 @@ impl Surface<'_> {
                 return plane.fixed_point(&self.ray);
             }
             Primitive::Sphere(sphere) => sphere.center + self.radial(&sphere) * sphere.radius,
-            Primitive::Plane(plane) => {
-                let (ray, unit) = (self.local_ray(), plane.normal.normalize());
-                let near = ray.origin + ray.direction * self.contact.t;
-                let along = near - unit * unit.dot(near);
-                along - unit * (plane.offset / plane.normal.dot(unit))
-            }
+            Primitive::Plane(plane) => plane.point(&self.local_ray()),
         };
         let world = transform.map_or(local, |transform| transform.point_in(Format::F64, local));
+        // The point may overflow in the shape's own space and not in the world.
+        let on_ray = self.ray.origin + self.ray.direction * self.contact.t;
+        let world = if world.is_finite() { world } else { on_ray };
         if self.is_fixed() { world.map(|value| Format::Q16.nearest(value)) } else { world }
     }
 
@@ -94,6 +92,10 @@ impl Surface<'_> {
             Primitive::Triangle(triangle) => {
                 let normal = self.triangle_normal(&triangle);
                 if self.geometry.is_mirrored(self.contact.inst_id) { -normal } else { normal }
+            }
+            // The normal may be too long or too short to multiply by.
+            Primitive::Plane(plane) if is_placed && !self.is_fixed() => {
+                self.to_world(plane.normal.normalize())
             }
             Primitive::Plane(plane) => self.to_world(plane.normal),
             Primitive::Sphere(sphere) if self.is_fixed() && !is_placed => {

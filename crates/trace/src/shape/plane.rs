@@ -41,6 +41,22 @@ impl Plane<f64> {
         })
     }
 
+    /// The point where the ray hits. The reported `t` would put it off by that format's rounding of
+    /// the whole way, so this takes `t` in `f64`, and then moves the point onto the plane.
+    pub(crate) fn point(&self, ray: &WideRay) -> Vec3<f64> {
+        let [t, high] = self.distance::<Bounded<Double>>(ray).ends();
+        let unit = self.normal.normalize();
+        let (near, length) = (ray.origin + ray.direction * t, self.normal.dot(unit));
+        let point = near - unit * unit.dot(near) - unit * (self.offset / length);
+        if t.is_normal() && high <= t.next_up() && length.is_normal() && point.is_finite() {
+            return point;
+        }
+        let Quotient { numerator, denominator } = self.distance::<Exact>(ray);
+        let scaled = ray.origin.map(Exact::from) * denominator.clone()
+            + ray.direction.map(Exact::from) * numerator;
+        scaled.map(|value| value.approximate_quotient(&denominator))
+    }
+
     /// The point where the ray hits, rounded to the nearest `Q16`.
     pub(crate) fn fixed_point(&self, ray: &WideRay) -> Vec3<f64> {
         let t = self.distance::<Bounded<f64>>(ray);
