@@ -38,7 +38,7 @@ pub fn output(command: &mut Command) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-pub fn is_installed(program: &str) -> bool {
+fn is_installed(program: &str) -> bool {
     output(&mut command(program, "--version")).is_some()
 }
 

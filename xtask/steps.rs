@@ -34,7 +34,7 @@ pub fn run(steps: &[Step], chosen: &[String]) -> Result {
                 format!("FAILED: {error}")
             }
         };
-        summary += &format!("{name:<10} {:>4} s  {verdict}\n", start.elapsed().as_secs());
+        summary += &format!("{name:<11} {:>4} s  {verdict}\n", start.elapsed().as_secs());
     }
     eprint!("\n{summary}");
     if failed.is_empty() { Ok(()) } else { Err(format!("failed: {}", failed.join(", ")).into()) }

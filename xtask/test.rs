@@ -1,14 +1,17 @@
 //! `cargo xtask test`: every check that runs on this platform.
 
-use crate::process::{Result, cargo, command, execute, is_installed, output, require};
+use crate::process::{Result, cargo, command, execute, output, require};
 use crate::steps::{self, Outcome, Step};
+use crate::{conformance, node, python};
 
 const STEPS: &[Step] = &[
     ("format", format),
     ("clippy", clippy),
     ("tests", tests),
     ("docs", docs),
-    ("javascript", javascript),
+    ("python", || python::check().map(|()| Outcome::Passed)),
+    ("javascript", || node::check().map(|()| Outcome::Passed)),
+    ("conformance", || conformance::run(&[]).map(|()| Outcome::Passed)),
 ];
 
 pub fn run(chosen: &[String]) -> Result {
@@ -28,7 +31,7 @@ fn clippy() -> Result<Outcome> {
 }
 
 fn tests() -> Result<Outcome> {
-    execute(&mut cargo("test --locked --workspace --exclude xtask --no-fail-fast"))?;
+    execute(&mut cargo("test --locked --workspace --no-fail-fast"))?;
     Ok(match lantern_testkit::asset("") {
         Some(_) => Outcome::Passed,
         None => Outcome::Skipped("those that read assets (set LANTERN_ASSETS); the rest passed"),
@@ -37,16 +40,6 @@ fn tests() -> Result<Outcome> {
 
 fn docs() -> Result<Outcome> {
     execute(cargo("doc --locked --workspace --no-deps").env("RUSTDOCFLAGS", "-D warnings"))?;
-    Ok(Outcome::Passed)
-}
-
-fn javascript() -> Result<Outcome> {
-    if !is_installed("npx") {
-        return Ok(Outcome::Skipped("the linter needs Node.js and npm (https://nodejs.org)"));
-    }
-    let biome =
-        "--yes @biomejs/biome@2.6.12 ci --error-on-warnings --indent-style=space --line-width=100";
-    execute(command("npx", biome).arg("xtask"))?;
     Ok(Outcome::Passed)
 }
 
