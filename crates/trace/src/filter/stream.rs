@@ -12,6 +12,7 @@ use super::row::PACKET;
 use super::walker::Walker;
 use super::{Goal, Judge};
 use crate::bvh::Bvh;
+use crate::bvh::arena::Records;
 use crate::bvh::layout::{Link, kind};
 use crate::simd::{Bits, SimdLevel};
 
@@ -40,6 +41,20 @@ fn waiting<S: Simd>(simd: S, links: &[u32; WALKERS], first: u32, last: u32) -> B
         bits |= (kinds - first).simd_le(last - first).to_bitmask() << start;
     }
     Bits(bits)
+}
+
+/// With a constant `goal` this loop has no branch.
+#[inline(always)]
+fn take_nodes<S: Simd>(
+    simd: S,
+    records: Records,
+    (walkers, links): (&mut [Walker; WALKERS], &[u32; WALKERS]),
+    waiting: Bits,
+    goal: Goal,
+) {
+    for index in waiting {
+        walkers[index % WALKERS].node(simd, records, Link(links[index % WALKERS]), goal);
+    }
 }
 
 impl Stream {
@@ -95,8 +110,10 @@ impl Stream {
                     u64::from(walkers[index % WALKERS].test_leaf(simd, records, link)) << index;
             }
             let passed = nodes.0 | all_leaves & !struck;
-            for index in nodes {
-                walkers[index % WALKERS].node(simd, records, Link(links[index % WALKERS]));
+            if goal == Goal::Nearest {
+                take_nodes(simd, records, (walkers, &links), nodes, Goal::Nearest);
+            } else {
+                take_nodes(simd, records, (walkers, &links), nodes, Goal::Any);
             }
             step!(Bits(passed), |walker, _link| walker.pop());
             step!(Bits(struck), |walker, leaf| walker.collect(simd, leaf, goal, judge));

@@ -94,10 +94,11 @@ impl Walker {
     }
 
     /// Pushes the children that the ray meets, without branching. [`Walker::pop`] is the next step.
+    /// Their order is worth its cost only to [`Goal::Nearest`].
     #[inline(always)]
-    pub fn node<S: Simd>(&mut self, simd: S, records: Records, link: Link) {
+    pub fn node<S: Simd>(&mut self, simd: S, records: Records, link: Link, goal: Goal) {
         let (entries, limits, order) = self.children(simd, records, link);
-        self.stack.push(entries, limits, Some(order));
+        self.stack.push(entries, limits, (goal == Goal::Nearest).then_some(order));
     }
 
     /// [`Walker::node`] and the pop for a lone ray, which has nothing else to do while it waits for
