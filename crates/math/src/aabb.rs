@@ -43,6 +43,12 @@ impl Aabb {
         self.min.x > self.max.x
     }
 
+    /// Whether both corners are finite.
+    #[inline]
+    pub fn is_finite(&self) -> bool {
+        self.min.is_finite() && self.max.is_finite()
+    }
+
     /// The middle.
     #[inline]
     pub fn center(&self) -> Vec3<f64> {

@@ -109,6 +109,21 @@ impl Geometry {
         local.can_hit().then_some(local)
     }
 
+    /// The world-space box of an instance, from each of its vertices or spheres.
+    pub fn bounds(&self, id: InstanceId) -> Aabb {
+        let transform = self.transform(id).unwrap_or(Transform::IDENTITY);
+        match self.prototype(id) {
+            Prototype::Mesh(mesh) => {
+                Aabb::of(mesh.vertices().map(|vertex| transform.point_in(self.format, vertex)))
+            }
+            Prototype::Spheres(spheres) => spheres
+                .iter()
+                .map(|sphere| self.sphere_bounds(id, sphere))
+                .fold(Aabb::EMPTY, Aabb::union),
+            Prototype::Plane(_) => Aabb::EMPTY,
+        }
+    }
+
     /// The world-space box of a sphere of an instance.
     pub fn sphere_bounds(&self, instance: InstanceId, sphere: &Sphere<f64>) -> Aabb {
         let Some(transform) = self.transform(instance) else { return sphere.bounds() };

@@ -28,6 +28,7 @@ mod filter;
 mod geometry;
 mod hit;
 mod mesh;
+mod overflow;
 mod query;
 mod ray;
 mod record;

@@ -102,6 +102,10 @@ impl MeshData {
         self.positions.get(vertex).into()
     }
 
+    pub fn vertices(&self) -> impl Iterator<Item = Vec3<f64>> {
+        (0..self.positions.len() as u32).map(|vertex| self.position(vertex))
+    }
+
     /// Runs on one thread: a batch's workers wait on the lock, and must not steal its work.
     pub fn is_closed(&self) -> bool {
         *self.is_closed.get_or_init(|| {

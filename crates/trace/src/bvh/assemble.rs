@@ -53,7 +53,7 @@ struct Forest<'a> {
 
 impl Bvh {
     pub fn build(geometry: &Geometry, splits: Splits) -> Result<Self, Error> {
-        let forest = Forest::grow(geometry, splits)?;
+        let forest = Forest::grow(geometry, splits);
         let mut in_tree = (0..geometry.instances.len() as u32)
             .map(InstanceId)
             .filter(|&id| forest.tree(id).is_some());
@@ -89,7 +89,7 @@ fn ids(geometry: &Geometry) -> impl IndexedParallelIterator<Item = InstanceId> {
 }
 
 impl<'a> Forest<'a> {
-    fn grow(geometry: &'a Geometry, splits: Splits) -> Result<Self, Error> {
+    fn grow(geometry: &'a Geometry, splits: Splits) -> Self {
         let source = |id| match (geometry.prototype(id), geometry.transform(id)) {
             (Prototype::Plane(_), _) => Source::Unbounded,
             (_, None) => Source::Shared,
@@ -109,11 +109,9 @@ impl<'a> Forest<'a> {
             prototype
         });
         let tree_of = tree_of.collect();
-        let grow = |user: Option<_>| {
-            user.map_or(Ok(None), |(id, source)| grow_tree(geometry, id, source, splits))
-        };
-        let trees: Vec<_> = users.into_par_iter().map(grow).collect();
-        Ok(Self { geometry, trees: trees.into_iter().collect::<Result<_, _>>()?, tree_of })
+        let grow =
+            |user: Option<_>| user.and_then(|(id, source)| grow_tree(geometry, id, source, splits));
+        Self { geometry, trees: users.into_par_iter().map(grow).collect(), tree_of }
     }
 
     fn tree(&self, id: InstanceId) -> Option<&Blueprint<'a>> {
@@ -139,7 +137,7 @@ impl<'a> Forest<'a> {
         let covers: Vec<_> =
             self.trees.par_iter().map(|tree| tree.as_ref().map(Cover::of).map(Box::new)).collect();
         let cover = |id: InstanceId| covers[self.tree_of[id.0 as usize] as usize].as_deref();
-        let Some(top) = Blueprint::of_instances(&self.world_boxes(cover)?) else {
+        let Some(top) = Blueprint::of_instances(&self.world_boxes(cover)) else {
             return Ok(Bvh { arena: Arena::new(0), root: empty });
         };
 
@@ -182,24 +180,16 @@ impl<'a> Forest<'a> {
     fn world_boxes<'c>(
         &self,
         cover: impl Fn(InstanceId) -> Option<&'c Cover> + Sync,
-    ) -> Result<Vec<(u32, Aabb)>, Error> {
+    ) -> Vec<(u32, Aabb)> {
         let place = |id| {
             let (transform, format) = self.placement(id);
-            let quick = cover(id).map_or(Aabb::EMPTY, |cover| cover.bounds(&transform, format));
-            let fits = [quick.min, quick.max]
-                .iter()
-                .flat_map(|corner| corner.to_array())
-                .all(|x| format.holds(x));
-            if fits || cover(id).is_none() { Ok(quick) } else { checked_bounds(self.geometry, id) }
+            let quick = cover(id)?.bounds(&transform, format);
+            Some(if quick.is_finite() { quick } else { self.geometry.bounds(id) })
         };
         let mut boxes: Vec<_> =
             ids(self.geometry).map(|id| (id.0, place(id).unwrap_or(Aabb::EMPTY))).collect();
-        // Errors are found again in order, so that the one reported does not depend on threads.
-        for (id, _) in boxes.iter().filter(|(_, bounds)| bounds.is_empty()) {
-            place(InstanceId(*id))?;
-        }
         boxes.retain(|(_, bounds)| !bounds.is_empty());
-        Ok(boxes)
+        boxes
     }
 }
 
@@ -208,13 +198,9 @@ fn grow_tree(
     id: InstanceId,
     source: Source,
     splits: Splits,
-) -> Result<Option<Blueprint<'_>>, Error> {
+) -> Option<Blueprint<'_>> {
     let transform = geometry.transform(id).filter(|_| source == Source::Baked);
-    let prototype = geometry.prototype(id);
-    if transform.is_some() || matches!(prototype, Prototype::Spheres(_)) {
-        checked_bounds(geometry, id)?;
-    }
-    Ok(match prototype {
+    match geometry.prototype(id) {
         Prototype::Mesh(mesh) => {
             let position = |vertex| match &transform {
                 Some(transform) => transform.point_in(geometry.format, mesh.position(vertex)),
@@ -226,32 +212,5 @@ fn grow_tree(
             geometry.sphere_bounds(id, &spheres[index])
         }),
         Prototype::Plane(_) => None,
-    })
-}
-
-/// An instance's box from each of its vertices or spheres, none of which may overflow.
-fn checked_bounds(geometry: &Geometry, id: InstanceId) -> Result<Aabb, Error> {
-    let (transform, format) =
-        (geometry.transform(id).unwrap_or(Transform::IDENTITY), geometry.format);
-    let add = |all: Aabb, element, index, point: Vec3<f64>, bounds: Aabb| {
-        let fits = point.to_array().iter().all(|&x| format.holds(x));
-        if fits && bounds.min.is_finite() && bounds.max.is_finite() {
-            Ok(all.union(bounds))
-        } else {
-            Err(Error::Overflow { instance: id.0 as usize, element, index, format })
-        }
-    };
-    match geometry.prototype(id) {
-        Prototype::Mesh(mesh) => (0..mesh.positions.len()).try_fold(Aabb::EMPTY, |all, index| {
-            let point = transform.point_in(format, mesh.position(index as u32));
-            add(all, "vertex", index, point, Aabb::of([point]))
-        }),
-        Prototype::Spheres(spheres) => {
-            spheres.iter().enumerate().try_fold(Aabb::EMPTY, |all, (index, sphere)| {
-                let center = transform.point_in(format, sphere.center);
-                add(all, "sphere", index, center, geometry.sphere_bounds(id, sphere))
-            })
-        }
-        Prototype::Plane(_) => Ok(Aabb::EMPTY),
     }
 }

@@ -1,5 +1,6 @@
 //! One candidate triangle for each ray of a block, and their estimate a vector at a time.
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use lantern_math::{Format, Number, Vec3};
 
@@ -10,7 +11,7 @@ use crate::filter::row::{PACKET, Row, runs_with};
 use crate::filter::{Candidate, Candidates};
 use crate::geometry::Prototype;
 use crate::shape::Triangle;
-use crate::simd::{Bits, xyz};
+use crate::simd::{Bits, prefetch, xyz};
 
 /// The rays that are estimated together.
 const LANES: usize = 16;
@@ -42,7 +43,7 @@ impl Exhibits {
         if kernel.bvh.root.is_lossless {
             return self.fetch_from_leaves(simd, kernel, candidates, lanes);
         }
-        self.prefetch(kernel, candidates, lanes);
+        Self::prefetch(kernel, candidates, lanes);
         for lane in Bits(lanes) {
             let candidate = candidates.get(lane);
             let (id, Triangle { a, b, c }) = kernel.triangle(kernel.bvh.arena.records(), candidate);
@@ -55,17 +56,28 @@ impl Exhibits {
         }
     }
 
-    /// A triangle is several dependent reads away. A short loop lets those of all rays overlap.
+    /// A triangle is several dependent reads away. Short loops let those of all rays overlap.
     #[inline(always)]
-    fn prefetch(&self, kernel: &Kernel, candidates: &Candidates, lanes: u64) {
+    fn prefetch(kernel: &Kernel, candidates: &Candidates, lanes: u64) {
         let (geometry, records) = (&kernel.geometry, kernel.bvh.arena.records());
         for lane in Bits(lanes) {
             let Candidate { instance, slot } = candidates.get(lane);
+            prefetch(&records.leaf(slot.line()).ids);
+            prefetch(&geometry.instances[instance.0 as usize]);
             geometry.transforms.prefetch(instance.0);
+        }
+        let mut found = ArrayVec::<_, PACKET>::new();
+        for lane in Bits(lanes) {
+            let Candidate { instance, slot } = candidates.get(lane);
             if let Prototype::Mesh(mesh) = geometry.prototype(instance) {
-                for vertex in mesh.triangles[records.leaf(slot.line()).ids[slot.lane()] as usize] {
-                    mesh.positions.prefetch(vertex);
-                }
+                let triangle = &mesh.triangles[records.leaf(slot.line()).ids[slot.lane()] as usize];
+                prefetch(triangle);
+                found.push((mesh, triangle));
+            }
+        }
+        for &(mesh, triangle) in &found {
+            for &vertex in triangle {
+                mesh.positions.prefetch(vertex);
             }
         }
     }

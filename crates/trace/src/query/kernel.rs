@@ -6,6 +6,7 @@ use crate::contact::{InstanceId, PrimitiveId};
 use crate::error::Error;
 use crate::filter::Candidate;
 use crate::geometry::{Geometry, Primitive, Prototype};
+use crate::overflow;
 use crate::shape::Triangle;
 use crate::simd::xyz;
 use crate::tuning::Tuning;
@@ -20,6 +21,7 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     pub fn new(geometry: Geometry, tuning: Tuning) -> Result<Self, Error> {
+        overflow::check(&geometry)?;
         let bvh = Bvh::build(&geometry, tuning.splits)?;
         let ids = (0..geometry.instances.len() as u32).map(InstanceId);
         let planes =
