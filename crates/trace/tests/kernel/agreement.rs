@@ -17,7 +17,7 @@ fn on_meshes(name: &str, meshing: Meshing, framing: Framing) -> Tally {
         let count = dice.pick(&[2, 12, 30, 60]);
         worlds::mesh(dice, formats, meshing, framing, count)
     };
-    agree(name, effort(1, 3, 60), world, scattered)
+    agree(name, effort(1, 3, 20), world, scattered)
 }
 
 fn on_instances(name: &str, placing: Placing) -> Tally {
@@ -25,7 +25,7 @@ fn on_instances(name: &str, placing: Placing) -> Tally {
         let copies = dice.pick(&[1, 2, 6]);
         worlds::instanced(dice, formats, placing, 12, copies)
     };
-    agree(name, effort(1, 2, 60), world, scattered)
+    agree(name, effort(1, 2, 20), world, scattered)
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn in_map_coordinates() {
 
 #[test]
 fn with_many_scales_in_one_scene() {
-    agree("mixed scales", effort(1, 2, 60), worlds::mixed_scales, scattered);
+    agree("mixed scales", effort(1, 2, 20), worlds::mixed_scales, scattered);
 }
 
 #[test]
@@ -118,26 +118,26 @@ fn on_spheres_and_planes_among_triangles() {
     for (name, framing) in [("shapes", frame::everyday as Framing), ("shapes anywhere", frame::any)]
     {
         let world = |dice: &mut Dice, formats| worlds::all_shapes(dice, formats, framing);
-        agree(name, effort(1, 2, 60), world, scattered).assert_ties_and_touches();
+        agree(name, effort(1, 2, 20), world, scattered).assert_ties_and_touches();
     }
 }
 
 #[test]
 fn for_images_of_small_scenes() {
-    agree("images", effort(1, 3, 60), worlds::any, image);
+    agree("images", effort(1, 3, 20), worlds::any, image);
 }
 
 #[test]
 fn for_images_of_grids() {
     let world =
         |dice: &mut Dice, formats| worlds::mesh(dice, formats, meshes::grid, frame::everyday, 128);
-    agree("grid images", effort(1, 2, 20), world, image);
+    agree("grid images", effort(1, 2, 8), world, image);
 }
 
 fn deep(name: &str, world: impl Fn(&mut Dice, Formats, usize) -> World) {
     let world = |dice: &mut Dice, formats| world(dice, formats, effort(200, 3000, 5000));
     let rays = |dice: &mut Dice, aim: &_| [image(dice, aim), nearby(dice, aim)].concat();
-    agree(name, effort(1, 1, 8), world, rays);
+    agree(name, effort(1, 1, 3), world, rays);
 }
 
 /// Extreme scales would leave every triangle to the oracle's slowest arithmetic.

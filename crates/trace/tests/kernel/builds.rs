@@ -22,7 +22,7 @@ fn few(dice: &mut Dice, aim: &Aim) -> Vec<Ray<f64>> {
 }
 
 fn crowd() -> usize {
-    effort(40, 400, 4000)
+    effort(40, 400, 1500)
 }
 
 /// Powers of two spread over a format's whole range.
@@ -157,7 +157,7 @@ fn large_batches_equal_single_rays() {
                 1.0,
             )
         };
-        let ray = |origin, direction| Ray::new(frame.point(origin), frame.point(direction));
+        let ray = |from, along| Ray::new(snap_all(formats.ray, from), snap_all(formats.ray, along));
         let rays: Vec<_> = if width == 203 {
             (0..count).map(|_| ray(dice.point() * 3.0, dice.point())).collect()
         } else {

@@ -103,6 +103,16 @@ fn overflow_starts_just_past_the_greatest_value_and_is_named() {
 }
 
 #[test]
+fn a_vertex_that_no_ray_can_hit_may_not_overflow_either() {
+    let triangles = [CORNERS.map(|p| p * 0.25), [Point::new(2.0, 0.0, 0.0); 3]];
+    let expected =
+        Error::Overflow { instance: 1, element: "vertex", index: 3, format: Format::Q16 };
+    for scale in [Point::new(16384.0, 1.0, 1.0), Point::splat(16384.0)] {
+        assert_eq!(build_placed::<Q16>(&triangles, Transform::scale(scale)), Err(expected.clone()));
+    }
+}
+
+#[test]
 fn an_instance_is_refused_exactly_when_a_vertex_overflows() {
     let mut refusals = [0; 2];
     for_seeds("overflow", effort(5, 40, 2000), |label, dice, Formats { scene: format, .. }| {

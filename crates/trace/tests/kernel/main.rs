@@ -18,6 +18,7 @@ mod agreement;
 mod builds;
 mod errors;
 mod known_answers;
+mod margins;
 mod placed_shapes;
 mod primitives;
 mod record;

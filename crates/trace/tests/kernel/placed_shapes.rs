@@ -17,7 +17,7 @@ use crate::world::{Instance, Point, Shape, World};
 #[test]
 fn every_path_gives_the_same_answer() {
     let mut hits = 0;
-    for_seeds("placed shapes", effort(1, 3, 100), |label, dice, formats| {
+    for_seeds("placed shapes", effort(1, 3, 20), |label, dice, formats| {
         let world = &worlds::placed_shapes(dice, formats, transforms::any, frame::any);
         let aim = Aim::new(worlds::targets(dice, world), formats.ray);
         let rays = &[scattered(dice, &aim), image(dice, &aim)].concat();

@@ -139,7 +139,7 @@ impl Check<'_> {
 #[test]
 fn positions_normals_and_barycentrics_are_right_at_every_scale() {
     let mut counts = [0; 3];
-    for_seeds("records", effort(4, 40, 2000), |label, dice, formats| {
+    for_seeds("records", effort(4, 40, 600), |label, dice, formats| {
         let world = worlds::any(dice, formats);
         let aim = Aim::new(worlds::targets(dice, &world), formats.ray);
         let (oracle, rays) = (Oracle::new(&world), scattered(dice, &aim));

@@ -86,7 +86,8 @@ impl<N: Number, R: CastsAt<N>> Departure<'_, N, R> {
                 // Into a round sphere that the format resolves, the ray must cross the whole chord.
                 let radius = spheres[index].radius;
                 let is_round = instance.transform == lantern_math::Transform::IDENTITY;
-                let chord = -2.0 * cosine * radius / direction.dot(direction.normalize());
+                let longest = direction.max_abs();
+                let chord = -2.0 * cosine * (radius / longest) / (direction / longest).length();
                 let is_held =
                     chord > 256.0 * R::FORMAT.least() && chord < 0.5 * R::FORMAT.greatest();
                 let has_room = position.max_abs() < R::FORMAT.greatest() * 0.99;

@@ -1,6 +1,6 @@
 //! Where in a format's range the cube [−1, 1]³ is put.
 
-use lantern_math::Format;
+use lantern_math::{Format, Number};
 
 use super::dice::Dice;
 use crate::formats::{Formats, exponents, precision, snap_all};
@@ -52,8 +52,9 @@ pub fn tiniest(dice: &mut Dice, formats: Formats) -> Frame {
 
 /// Where even a difference of two coordinates overflows.
 pub fn hugest(dice: &mut Dice, formats: Formats) -> Frame {
-    let scale = libm::scalbn(dice.pick(&[0.5, 1.0, 1.5, 1.999]), shared_exponents(formats).1);
-    Frame::scaled(formats.scene, scale)
+    let greatest = formats.scene.greatest().lesser(formats.ray.greatest());
+    let power = libm::scalbn(1.0, shared_exponents(formats).1);
+    Frame::scaled(formats.scene, dice.pick(&[0.5 * power, power, 1.5 * power, greatest]))
 }
 
 /// Small and far from the origin, down to a few units in the last place across.

@@ -9,7 +9,7 @@ use crate::world::{Corners, Point};
 
 pub struct Aim {
     targets: Vec<Corners>,
-    format: Format,
+    pub format: Format,
     extent: f64,
 }
 
@@ -44,7 +44,7 @@ impl Aim {
             5 => target + dice.point() * size * dice.power(2, bits + 8),
             6 => target + dice.axis() * size * dice.power(2, exponents(self.format).1),
             7 => target + dice.point() * size * dice.power(-bits, -2),
-            8 => dice.pick(&self.targets)[dice.index(3)],
+            8 => self.corner(dice),
             9 => target * dice.pick(&[0.0, 2.0, -1.0]),
             10 => in_plane,
             11 => in_plane + dice.point() * own * dice.power(-bits - 2, -4),
@@ -57,6 +57,10 @@ impl Aim {
             snapped => snapped,
         };
         self.perturbed(dice, Ray::new(origin, snap_all(self.format, direction)))
+    }
+
+    pub fn corner(&self, dice: &mut Dice) -> Point {
+        dice.pick(&self.targets)[dice.index(3)]
     }
 
     pub fn is_moderate(&self, ray: &Ray<f64>) -> bool {
