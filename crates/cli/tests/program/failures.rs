@@ -1,4 +1,4 @@
-use crate::desk::Desk;
+use crate::desk::{CUBE, Desk};
 
 #[test]
 fn a_missing_truncated_or_malformed_model_leaves_existing_output_alone() {
@@ -42,6 +42,28 @@ fn an_input_is_never_overwritten() {
     for output in ["rays.csv", "./cube.obj"] {
         desk.write("rays.csv", "0,0,0,1,0,0")
             .fails(&format!("cast cube.obj rays.csv -o {output}"), "is an input");
+    }
+}
+
+#[test]
+fn a_texture_is_never_overwritten_even_if_the_command_has_no_use_for_it() {
+    let ply = "ply\nformat ascii 1.0\ncomment TextureFile t.png\nelement vertex 3\n\
+        property float x\nproperty float y\nproperty float z\nelement face 1\n\
+        property list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n";
+    let gltf = r#"{"asset": {"version": "2.0"}, "images": [{"uri": "%74.png"}],
+        "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": "a.bin", "byteLength": 36}]}"#;
+    let desk = Desk::new();
+    desk.write("a.obj", format!("mtllib a.mtl\n{CUBE}"))
+        .write("a.mtl", "newmtl m\nbump -bm 2 t.png");
+    desk.write("a.ply", ply).write("a.gltf", gltf).write("a.bin", [0; 36]);
+    desk.write("t.png", "a texture").write("rays.csv", "0,0,0,1,0,0");
+    for model in ["a.obj", "a.ply", "a.gltf"] {
+        desk.fails(&format!("cast {model} rays.csv -o t.png"), "is an input");
+        desk.fails(&format!("render {model} -o t.png"), "is an input");
     }
 }
 

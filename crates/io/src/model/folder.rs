@@ -1,6 +1,6 @@
 //! The only way for a model to open other files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -44,21 +44,11 @@ impl Folder {
     /// Reads the file that `reference` names, relative to the file `from` or else to the model.
     /// A file that is out of bounds is an error; one that cannot be had is a failed [`Lookup`].
     pub fn read(&mut self, reference: &str, from: Option<&Path>) -> Result<Lookup> {
-        let name = reference.replace('\\', "/");
-        let name = name.strip_prefix("file://").unwrap_or(&name);
-        if name.contains("://") {
+        let Some(found) = self.locate(reference, from) else {
             return Ok(Err(Error::new(format!(
                 "{reference:?} is a URL, and those are not fetched"
             ))));
-        }
-        let base = from.and_then(Path::parent).unwrap_or(&self.home);
-        // Merely resolving a path on a network share would contact its host.
-        let as_written = (!name.starts_with("//")).then(|| base.join(name));
-        // An absolute path is most often one on the exporter's machine.
-        let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
-        let beside = name.rsplit('/').next().filter(|_| is_absolute).map(|name| base.join(name));
-        let candidates = as_written.into_iter().chain(beside);
-        let found: Vec<_> = candidates.filter_map(|path| path.canonicalize().ok()).collect();
+        };
         match found.iter().find(|path| self.allows(path)) {
             Some(path) => Ok(self
                 .open(path)
@@ -71,9 +61,33 @@ impl Folder {
         }
     }
 
-    /// Every file read so far.
-    pub fn into_files(self) -> Vec<PathBuf> {
+    /// Lists a file as part of the model, whether or not it is ever read.
+    pub fn mention(&mut self, reference: &str, from: Option<&Path>) {
+        self.files.extend(self.locate(reference, from).into_iter().flatten());
+    }
+
+    /// Every file read or mentioned so far, once.
+    pub fn into_files(mut self) -> Vec<PathBuf> {
+        let mut seen = HashSet::new();
+        self.files.retain(|path| seen.insert(path.clone()));
         self.files
+    }
+
+    /// The existing files that `reference` may mean, the likeliest first. `None` for a URL.
+    fn locate(&self, reference: &str, from: Option<&Path>) -> Option<Vec<PathBuf>> {
+        let name = reference.replace('\\', "/");
+        let name = name.strip_prefix("file://").unwrap_or(&name);
+        if name.contains("://") {
+            return None;
+        }
+        let base = from.and_then(Path::parent).unwrap_or(&self.home);
+        // Merely resolving a path on a network share would contact its host.
+        let as_written = (!name.starts_with("//")).then(|| base.join(name));
+        // An absolute path is most often one on the exporter's machine.
+        let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
+        let beside = name.rsplit('/').next().filter(|_| is_absolute).map(|name| base.join(name));
+        let candidates = as_written.into_iter().chain(beside);
+        Some(candidates.filter_map(|path| path.canonicalize().ok()).collect())
     }
 
     fn allows(&self, path: &Path) -> bool {

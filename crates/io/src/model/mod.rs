@@ -40,7 +40,8 @@ pub struct Loaded {
     pub model: Model,
     /// Faults that loading worked around, such as a missing texture, for the caller to show.
     pub warnings: Vec<Error>,
-    /// Every file that was read, the model's own first, as absolute paths with links resolved.
+    /// The model's own file and then those that it names, read or not, as absolute paths with links
+    /// resolved. No output should replace one.
     pub files: Vec<PathBuf>,
 }
 

@@ -15,14 +15,14 @@ fn textured(reference: &str) -> Sample {
 }
 
 #[test]
-fn every_file_that_was_read_is_listed() {
+fn every_file_of_the_model_is_listed_once_whether_read_or_not() {
     let sample = textured("../mtl/t.png");
     let root = sample.folder.path().canonicalize().unwrap();
     let expected =
         ["model/a.obj", "model/mtl/a.mtl", "model/mtl/t.png"].map(|name| root.join(name));
     assert_eq!(sample.load().files, expected);
     let options = LoadOptions { skip_textures: true, ..LoadOptions::default() };
-    assert_eq!(load_model(&sample.model, &options).unwrap().files, expected[..2]);
+    assert_eq!(load_model(&sample.model, &options).unwrap().files, expected);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Opens a `.gltf` or `.glb` file: its JSON, and the buffers and URIs that it refers to.
 
+use std::borrow::Cow;
+
 use bytes::Bytes;
 
 use super::schema::{self, Asset, Preamble, Root};
@@ -41,6 +43,10 @@ impl Document {
                 }
             })?);
         }
+        let uris = root.images.iter().filter_map(|image| image.uri.as_deref());
+        for uri in uris.filter(|uri| !uri.starts_with("data:")) {
+            folder.mention(&file_name(uri), None);
+        }
         Ok(Self { root, buffers })
     }
 
@@ -72,14 +78,17 @@ impl Document {
 /// The contents of a data URI, or of the file that any other URI names.
 pub(super) fn read_uri(uri: &str, folder: &mut Folder) -> Result<Lookup<Bytes>> {
     let Some(data) = uri.strip_prefix("data:") else {
-        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        return Ok(folder.read(&path, None)?.map(|file| file.bytes));
+        return Ok(folder.read(&file_name(uri), None)?.map(|file| file.bytes));
     };
     let Some((_, data)) = data.split_once(";base64,") else {
         return Ok(Err(Error::new("a data URI must be in base64")));
     };
     let bytes = base64_simd::forgiving_decode_to_vec(data.as_bytes());
     Ok(bytes.map(Bytes::from).map_err(|_| Error::new("a data URI is not valid base64")))
+}
+
+fn file_name(uri: &str) -> Cow<'_, str> {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy()
 }
 
 fn parse(json: &str) -> Result<Root> {

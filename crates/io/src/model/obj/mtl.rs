@@ -97,6 +97,11 @@ impl Library {
         let (mut blocks, mut fault) = (Vec::new(), None);
         while text.skip_space() {
             let keyword = text.keyword();
+            if names_image(&keyword)
+                && let Some(Map { name, .. }) = map(text)
+            {
+                loading.folder.mention(&name, Some(path));
+            }
             if keyword == "newmtl" {
                 blocks.push((text.name(), Definition::of(path)));
             } else if let Some((_, definition)) = blocks.last_mut()
@@ -183,6 +188,10 @@ impl Definition {
         }
         material
     }
+}
+
+fn names_image(keyword: &str) -> bool {
+    keyword.starts_with("map_") || matches!(keyword, "bump" | "decal" | "disp" | "norm" | "refl")
 }
 
 fn finite(text: &mut Cursor) -> Option<f64> {

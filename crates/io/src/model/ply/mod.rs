@@ -25,6 +25,7 @@ pub(super) fn read(bytes: &Bytes, loading: &mut Loading) -> Result<()> {
     let header = Header::parse(&mut text)?;
     let Body { vertices, mut faces, surplus } = Body::read(&header, text)?;
     loading.warnings.extend(surplus);
+    header.textures.iter().for_each(|name| loading.folder.mention(name, None));
 
     let mut mesh = Mesh { normals: vertices.normals, ..Mesh::new(vertices.positions, Vec::new()) };
     let has_uvs = !(vertices.uvs.is_empty() && faces.corner_uvs.is_empty());
