@@ -69,6 +69,11 @@ fn tables_as_people_save_them_give_the_same_hits() {
         format!("Sweep 3, 2027,,,,\n\n{}", RAYS.replace('\n', "\n,,,,,\n\n")),
         format!("# dx and dy are in metres\n{}", rows.replace('\n', ",\n")),
         RAYS.lines().map(quote).collect(),
+        format!("# first\r{}", RAYS.replacen('\n', "\r", 2)),
+        format!("# ox,oy,oz,dx,dy,dz\n{}", rows.replace(',', " ")),
+        format!("# the columns are ox oy oz dx dy dz\n{rows}"),
+        format!("# columns: {}", RAYS.lines().map(reverse).collect::<String>()),
+        RAYS.lines().map(reverse).collect::<String>().replacen('\n', "\n# ox,oy,oz,dx,dy,dz\n", 1),
         RAYS.lines().map(reverse).collect(),
     ];
     let utf16 = format!("\u{feff}{RAYS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -88,6 +93,21 @@ fn an_unknown_column_is_reported_and_a_header_alone_gives_a_header() {
 }
 
 #[test]
+fn a_header_in_a_comment_may_have_other_columns() {
+    let rays = "# dx,dy,dz,ox,oy,oz,id,weight\n1,0,0,-1,1,1,7,9\n";
+    let (_, output, _) =
+        Desk::new().write("rays.csv", rays).run("cast cube.obj rays.csv --columns t");
+    assert_eq!(output, "t\n1.0\n");
+}
+
+#[test]
+fn a_first_row_that_may_number_the_columns_is_reported() {
+    let (_, _, remarks) =
+        Desk::new().write("rays.csv", "0,1,2,3,4,5").run("cast cube.obj rays.csv");
+    assert!(remarks.contains("line 1: read this line as a ray"), "{remarks}");
+}
+
+#[test]
 fn a_bad_table_is_refused_with_its_line_and_cause() {
     let desk = Desk::new();
     desk.write("hits.csv", "earlier work");
@@ -104,6 +124,7 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
     let whole = [
         ("", "rays.csv: the file is empty"),
         ("hello", "found no rays"),
+        ("id,ox,oy,oz,dx,dy,dz\n#1,0,0,0,1,0,0", "line 2: ray 0: this may be a comment"),
         ("0,x,0,1,0,0\n0,0,0,1,0,0", "line 1: ray 0: oy is \"x\""),
         ("0,0,0,1,0,0,9", "found 7 columns"),
         ("ox,oy,oz,dx,dy\n0,0,0,1,0", "line 1: the header has no column dz"),

@@ -50,6 +50,14 @@ fn hits_are_written_as_records_with_infinity_and_minus_one_for_a_miss() {
 }
 
 #[test]
+fn a_file_that_numpy_could_not_load_is_not_written() {
+    let desk = Desk::new();
+    desk.write("rays.npy", doubles("(2, 6)", RAYS.as_flattened()));
+    desk.fails("cast cube.obj rays.npy -o hits.npy --columns t,x,t", "the column t twice");
+    desk.fails("cast cube.obj rays.npy -o hits.npz", "end the name in .npy");
+}
+
+#[test]
 fn a_bad_array_is_refused_with_its_cause() {
     let values = RAYS.as_flattened();
     let huge = "(18446744073709551615, 6)";
@@ -59,6 +67,8 @@ fn a_bad_array_is_refused_with_its_cause() {
             "rays.npy: row 1: the direction is zero",
         ),
         (doubles("(3, 6)", values), "cut short"),
+        (doubles("(2, 6)", values).repeat(2), "goes on after its array"),
+        (b"PK\x03\x04\x2d\0".into(), "this is an archive"),
         (doubles(huge, values), "cut short"),
         (array("<f8", "True", huge, []), "cut short"),
         (doubles("(2, 6)", values)[..40].into(), "cut short"),

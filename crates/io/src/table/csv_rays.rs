@@ -25,12 +25,10 @@ pub(super) struct CsvRays {
     done: Tally,
 }
 
-/// Text in pieces that end where lines do.
+/// Text in pieces that end where lines do, with a line feed at the end of each line.
 struct Blocks {
     stream: Box<dyn Read + Send>,
     rest: Vec<u8>,
-    /// Set by the first block: a line feed, or a carriage return if it has none.
-    line_end: Option<u8>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,10 +41,10 @@ impl CsvRays {
     pub fn new(stream: impl Read + Send + 'static, warnings: &mut Vec<Error>) -> Result<Self> {
         let decoded =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
-        let mut text = Blocks { stream: Box::new(decoded), rest: Vec::new(), line_end: None };
+        let mut text = Blocks { stream: Box::new(decoded), rest: Vec::new() };
         let Some(mut block) = text.next()? else { bail!("the file is empty") };
-        let (dialect, skipped) = Dialect::detect(split(&block, text.line_end(), 0), warnings)?;
-        let start: usize = split(&block, text.line_end(), 0).take(skipped).map(<[u8]>::len).sum();
+        let (dialect, skipped) = Dialect::detect(split(&block, 0), warnings)?;
+        let start: usize = split(&block, 0).take(skipped).map(<[u8]>::len).sum();
         block.drain(..start);
         Ok(Self {
             text,
@@ -60,10 +58,9 @@ impl CsvRays {
         let block =
             self.first_block.take().map_or_else(|| self.text.next(), |block| Ok(Some(block)))?;
         let Some(block) = block else { return Ok(None) };
-        let (dialect, line_end) = (&self.dialect, self.text.line_end());
-        let tasks: Vec<_> = split(&block, line_end, TASK_BYTES).collect();
+        let tasks: Vec<_> = split(&block, TASK_BYTES).collect();
         let parsed: Vec<_> =
-            tasks.into_par_iter().map(|text| parse::<N>(text, line_end, dialect)).collect();
+            tasks.into_par_iter().map(|text| parse::<N>(text, &self.dialect)).collect();
         let mut batch = Vec::with_capacity(parsed.iter().map(|(rays, ..)| rays.len()).sum());
         for (rays, lines, outcome) in parsed {
             self.done.lines += lines;
@@ -79,13 +76,9 @@ impl CsvRays {
 }
 
 /// The rays up to the first fault, and the number of lines read, the faulty one included.
-fn parse<N: Number>(
-    text: &[u8],
-    line_end: u8,
-    dialect: &Dialect,
-) -> (Vec<Ray<N>>, u64, Result<()>) {
+fn parse<N: Number>(text: &[u8], dialect: &Dialect) -> (Vec<Ray<N>>, u64, Result<()>) {
     let (mut rays, mut lines) = (Vec::new(), 0);
-    let outcome = split(text, line_end, 0).try_for_each(|line| {
+    let outcome = split(text, 0).try_for_each(|line| {
         lines += 1;
         // Going through f64 would round twice.
         let row = if N::FORMAT == Format::F32 {
@@ -100,30 +93,26 @@ fn parse<N: Number>(
 }
 
 /// Pieces that each run to the first line end after `least` bytes.
-fn split(mut text: &[u8], line_end: u8, least: usize) -> impl Iterator<Item = &[u8]> {
+fn split(mut text: &[u8], least: usize) -> impl Iterator<Item = &[u8]> {
     iter::from_fn(move || {
         let from = least.min(text.len().checked_sub(1)?);
-        let end =
-            memchr::memchr(line_end, &text[from..]).map_or(text.len(), |found| from + found + 1);
+        let end = memchr::memchr(b'\n', &text[from..]).map_or(text.len(), |found| from + found + 1);
         text.split_off(..end)
     })
 }
 
 impl Blocks {
-    fn line_end(&self) -> u8 {
-        self.line_end.unwrap_or(b'\n')
-    }
-
     fn next(&mut self) -> Result<Option<Vec<u8>>> {
         let mut block = mem::take(&mut self.rest);
         let room = BLOCK_BYTES - block.len();
         block.reserve_exact(room);
         self.stream.by_ref().take(room as u64).read_to_end(&mut block).map_err(unreadable)?;
-        let line_end = *self
-            .line_end
-            .get_or_insert_with(|| if block.contains(&b'\n') { b'\n' } else { b'\r' });
+        // A return at the very end may be half of a pair. It is seen again with the next block.
+        let is_lone = |&at: &usize| block.get(at + 1).is_some_and(|&next| next != b'\n');
+        let lone_returns: Vec<_> = memchr::memchr_iter(b'\r', &block).filter(is_lone).collect();
+        lone_returns.into_iter().for_each(|at| block[at] = b'\n');
         if block.len() == BLOCK_BYTES {
-            let Some(last) = memchr::memrchr(line_end, &block) else {
+            let Some(last) = memchr::memrchr(b'\n', &block) else {
                 bail!("a line is longer than {} MiB; put each ray on its own", BLOCK_BYTES >> 20);
             };
             self.rest = block.split_off(last + 1);

@@ -27,16 +27,21 @@ impl Dialect {
     ) -> Result<(Self, usize)> {
         let lines: Vec<_> = lines.take(SURVEYED_LINES).collect();
         let at = |index: usize| move |error: Error| error.at(Place::Line(index as u64 + 1));
-        let first_row = lines.iter().position(|line| row_separator(line, REQUIRED).is_some());
-        let above = lines[..first_row.unwrap_or(lines.len())].iter().enumerate();
-        let header = above.rev().find_map(|(index, line)| Some((index, header_separator(line)?)));
+        let first_row =
+            (0..lines.len()).find_map(|i| Some((i, row_separator(lines[i], REQUIRED)?)));
+        let width = first_row.map(|(index, separator)| cells(lines[index], separator).count());
+        let above = 0..first_row.map_or(lines.len(), |(index, _)| index);
+        let headers = above.filter_map(|i| Some((i, header_separator(lines[i], width)?)));
+        let header = headers.max_by_key(|&(index, _)| !is_blank(lines[index]));
 
         let (separator, roles, start) = if let Some((index, separator)) = header {
             let (roles, unknown) = named_roles(lines[index], separator).map_err(at(index))?;
             if !unknown.is_empty() {
                 warnings.push(at(index)(Error::new(format!("ignored the columns {unknown:?}"))));
             }
-            (separator, roles, index + 1)
+            // NumPy's header is free text, which need not use the separator of the rows.
+            let own = first_row.filter(|_| is_blank(lines[index])).map(|(_, own)| own);
+            (own.unwrap_or(separator), roles, index + 1)
         } else {
             // A damaged first row must be reported, and not passed over as a title.
             let mut rows = lines.iter().enumerate();
@@ -53,6 +58,10 @@ impl Dialect {
                     return Err(at(index)(unusable_header(NAMES[0])));
                 }
                 warnings.push(at(index)(Error::new("ignored this line as a title")));
+            }
+            if cells(lines[start], separator).zip(b'0'..).all(|(cell, digit)| cell == [digit]) {
+                let message = "read this line as a ray; if it numbers the columns, remove it";
+                warnings.push(at(start)(Error::new(message)));
             }
             (separator, roles, start)
         };
@@ -71,9 +80,17 @@ impl Dialect {
         &self,
         line: &[u8],
     ) -> Result<Option<[f64; 8]>> {
-        if is_blank(line) {
-            return Ok(None);
+        if !is_blank(line) {
+            return self.values::<F>(line).map(Some);
         }
+        if self.roles[0].is_none() && self.values::<F>(line).is_ok() {
+            bail!("this may be a comment, or a ray whose label starts with #; remove it, or the #");
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn values<F: fast_float2::FastFloat + Into<f64>>(&self, line: &[u8]) -> Result<[f64; 8]> {
         let (mut values, mut cells) = (DEFAULTS, cells(line, self.separator));
         let miscounted = || {
             let (found, expected) = (self::cells(line, self.separator).count(), self.roles.len());
@@ -87,7 +104,7 @@ impl Dialect {
                 values[role] = value.ok_or_else(|| self.not_a_number(cell, NAMES[role]))?.into();
             }
         }
-        if cells.any(|cell| !cell.is_empty()) { Err(miscounted()) } else { Ok(Some(values)) }
+        if cells.any(|cell| !cell.is_empty()) { Err(miscounted()) } else { Ok(values) }
     }
 
     #[cold]
@@ -175,11 +192,12 @@ fn row_separator(line: &[u8], least: usize) -> Option<u8> {
 }
 
 /// The separator that finds the most column names in a line. NumPy writes its header as a
-/// comment, which counts only if it is made of names alone.
-fn header_separator(line: &[u8]) -> Option<u8> {
+/// comment, which counts if it is made of names alone, or has them all and the rows' `width`.
+fn header_separator(line: &[u8], width: Option<usize>) -> Option<u8> {
     let names = |separator: u8| {
         let count = header_cells(line, separator).filter_map(role).count();
-        let is_prose = is_blank(line) && header_cells(line, separator).count() > count;
+        let all = header_cells(line, separator).count();
+        let is_prose = is_blank(line) && all > count && (count < REQUIRED || Some(all) != width);
         (count >= 2 && !is_prose).then_some((count, separator))
     };
     SEPARATORS
@@ -190,8 +208,10 @@ fn header_separator(line: &[u8]) -> Option<u8> {
         .map(|(_, separator)| separator)
 }
 
+/// Leaves out the start of a comment, such as `#` or `# columns:`.
 fn header_cells(line: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
-    cells(line.strip_prefix(b"#").unwrap_or(line), separator)
+    let lead = line.starts_with(b"#").then(|| memchr::memchr(b':', line).unwrap_or(0) + 1);
+    cells(&line[lead.unwrap_or(0)..], separator)
 }
 
 /// The place in [`NAMES`] of a column name, whatever its case and punctuation.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::npy::record_header;
 use super::rays::RayReader;
+use crate::error::bail;
 use crate::output::{Output, unwritable};
 use crate::{Error, Result};
 
@@ -166,6 +167,7 @@ impl HitTable {
     ) -> Result<()> {
         output.write(|file| match &*output.extension() {
             "npy" => self.write_npy(scene, rays, file),
+            "npz" => bail!("hits are written as one array; end the name in .npy"),
             _ => self.write_csv(scene, rays, file),
         })
     }
@@ -197,6 +199,10 @@ impl HitTable {
         rays: RayReader,
         out: &mut (impl Write + Seek + Send),
     ) -> Result<()> {
+        let is_repeat = |&index: &usize| self.columns[..index].contains(&self.columns[index]);
+        if let Some(index) = (0..self.columns.len()).find(is_repeat) {
+            bail!("NumPy cannot load the column {} twice; name it once", self.columns[index].name);
+        }
         let field = |column: &HitColumn| {
             (
                 column.name,

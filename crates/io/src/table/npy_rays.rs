@@ -7,7 +7,7 @@ use lantern_trace::Ray;
 use rayon::prelude::*;
 
 use super::npy::{Header, take};
-use super::ray_row::{DEFAULTS, NAMES, REQUIRED, ray};
+use super::ray_row::{DEFAULTS, NAMES, REQUIRED, ray, unreadable};
 use crate::error::bail;
 use crate::{Place, Result};
 
@@ -53,6 +53,9 @@ impl NpyRays {
         let (first, (size, read), columns) = (self.next_row, self.element, self.columns);
         let count = BATCH_ROWS.min(self.rows - first) as usize;
         if count == 0 {
+            if self.stream.read(&mut [0]).map_err(unreadable)? > 0 {
+                bail!("the file goes on after its array; save all the rays as one array");
+            }
             return Ok(None);
         }
         self.next_row += count as u64;

@@ -56,6 +56,9 @@ impl RayReader {
         let table = match stream.by_ref().take(MAGIC.len() as u64).read_to_end(&mut start) {
             Err(cause) => Err(unreadable(cause)),
             Ok(_) if start == MAGIC => NpyRays::new(Box::new(stream)).map(Table::Npy),
+            Ok(_) if start.starts_with(b"PK\x03\x04") => Err(Error::new(
+                "this is an archive, such as .npz or .xlsx; save the rays as .npy or CSV",
+            )),
             Ok(_) => CsvRays::new(Cursor::new(start).chain(stream), &mut warnings).map(Table::Csv),
         };
         let warnings = warnings.into_iter().map(|warning| warning.in_file(&name)).collect();
