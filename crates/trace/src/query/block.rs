@@ -8,10 +8,7 @@ use crate::bvh::Root;
 use crate::filter::probe::{Probe, Probes};
 use crate::filter::row::{PACKET, Row};
 use crate::ray::{Ray, WideRay};
-use crate::simd::{Bits, prefetch, transpose};
-
-/// How far along its row the ray to fetch is: two tiles ahead.
-const PREFETCH_DISTANCE: usize = 16;
+use crate::simd::{Bits, transpose};
 
 #[derive(Default)]
 pub(super) struct RayBlock<R: Number> {
@@ -51,7 +48,6 @@ impl<R: Number> RayBlock<R> {
             let mut rows = [V::splat(simd, bytemuck::Zeroable::zeroed()); 8];
             for k in 0..8 {
                 let ray = &rays[indices[first + k] as usize];
-                prefetch(std::ptr::from_ref(ray).wrapping_add(PREFETCH_DISTANCE));
                 let Ray { origin: o, direction: d, t_min, t_max, mask } = *ray;
                 rows[k] = V::from_slice(
                     simd,

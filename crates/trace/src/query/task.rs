@@ -19,6 +19,7 @@ use crate::filter::row::PACKET;
 use crate::filter::stream::Stream;
 use crate::ray::{Ray, Rays};
 use crate::record::crossings;
+use crate::simd::prefetch;
 use crate::tuning::Batching;
 
 /// The blocks that one stream takes. It runs dry at the end, so more is better, up to the cache.
@@ -85,7 +86,7 @@ impl Kernel {
     fn run_task(&self, rays: &Rays, schedule: Schedule, goal: Goal, report: &mut Report) {
         SCRATCH.with_borrow_mut(|scratch| {
             let Scratch { order, engines, cases } = &mut **scratch;
-            schedule.order(rays.len(), order);
+            schedule.order(rays, order);
             match rays.0 {
                 Tagged::F32(rays) => engines.run((self, goal), rays, order, &mut cases.0, report),
                 Tagged::F64(rays) => engines.run((self, goal), rays, order, &mut cases.1, report),
@@ -112,6 +113,9 @@ impl Engines {
         while let Some(indices) = blocks.next() {
             let place = streamed.len();
             open((kernel, goal), rays, indices, &mut docket.cases[place], &mut self.probes[place]);
+            for &index in blocks.peek().copied().unwrap_or_default() {
+                prefetch(rays.as_ptr().wrapping_add(index as usize));
+            }
             if self.try_packet(place, &mut docket) {
                 let case = &mut docket.cases[place];
                 case.conclude(self.packet.candidates());
