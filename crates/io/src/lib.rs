@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+mod jpeg;
 mod model;
 mod output;
 mod picture;

@@ -1,15 +1,16 @@
 //! Reads and writes finished pictures.
 
-use std::io::Write;
+use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder, ImageReader};
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
 use lantern_render::Picture;
 
 use crate::error::bail;
 use crate::output::{Output, unwritable};
-use crate::{Error, Result};
+use crate::{Error, Result, jpeg};
 
 /// Reads a PNG, JPEG, WebP, BMP or TGA file of 8 bits a channel or fewer.
 ///
@@ -22,8 +23,12 @@ pub fn load_picture(path: impl AsRef<Path>) -> Result<Picture> {
 
 fn decode(path: &Path) -> Result<Picture> {
     let unreadable = || Error::new("cannot read the picture");
-    let opened = ImageReader::open(path).and_then(ImageReader::with_guessed_format);
-    let mut reader = opened.map_err(|cause| unreadable().because(cause))?;
+    let bytes = fs::read(path).map_err(|cause| unreadable().because(cause))?;
+    jpeg::check_whole(&bytes).map_err(|cause| unreadable().because(cause))?;
+    let mut reader = ImageReader::new(Cursor::new(&bytes));
+    if let Ok(format) = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(path)) {
+        reader.set_format(format);
+    }
     let mut limits = image::Limits::default();
     limits.max_alloc = Some(1 << 30);
     reader.limits(limits);

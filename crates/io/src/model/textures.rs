@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::folder::Lookup;
 use crate::error::bail;
-use crate::{Error, Result};
+use crate::{Error, Result, jpeg};
 
 /// The longest side of an image.
 const MAX_SIDE: u32 = 16_384;
@@ -157,6 +157,7 @@ fn count_texels(bytes: &[u8]) -> Result<u64> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Image> {
+    jpeg::check_whole(bytes)?;
     let rgba = reader(bytes).decode().map_err(Error::new)?.into_rgba8();
     Image::new(rgba.width(), rgba.height(), rgba.into_raw()).map_err(Error::new)
 }

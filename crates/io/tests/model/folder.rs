@@ -72,6 +72,20 @@ fn a_texture_that_cannot_be_had_is_a_warning_and_a_neutral_colour() {
 }
 
 #[test]
+fn a_jpeg_that_is_cut_short_is_noticed_in_spite_of_a_thumbnail() {
+    let noise = image::GrayImage::from_fn(64, 64, |x, y| [(x * x * 7 + y * 91) as u8].into());
+    let mut plain = std::io::Cursor::new(Vec::new());
+    noise.write_to(&mut plain, image::ImageFormat::Jpeg).unwrap();
+    let whole = [b"\xFF\xD8\xFF\xE5\0\x06\xFF\xD8\xFF\xD9", &plain.get_ref()[2..]].concat();
+    for (bytes, is_whole) in [(&whole[..], true), (&whole[..whole.len() - 100], false)] {
+        let sample = textured("t.jpg").with("model/mtl/t.jpg", bytes);
+        assert_eq!(sample.load().warnings.is_empty(), is_whole);
+        let picture = lantern_io::load_picture(sample.folder.path().join("model/mtl/t.jpg"));
+        assert_eq!(picture.is_ok(), is_whole);
+    }
+}
+
+#[test]
 fn a_missing_empty_or_unknown_file_says_so() {
     Sample::new("a.stl", "").assert_refused("a.stl: the file is empty");
     let sample = Sample::new("a.fbx", "x");
