@@ -142,3 +142,11 @@ fn an_image_is_decoded_once_and_only_if_a_face_uses_it() {
     assert!(matches!(loaded.model.images(), [only] if only.texels() == TEXELS));
     assert!(loaded.warnings.is_empty());
 }
+
+#[test]
+fn a_keyword_run_together_with_its_numbers_is_refused() {
+    for line in ["v0 0 9", "v\u{a0}0 0 9", "vn.5 0 0", "f1 3 2"] {
+        let text = format!("{line}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        Sample::new("a.obj", text).assert_refused("a space after the keyword");
+    }
+}

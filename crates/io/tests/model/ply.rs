@@ -103,3 +103,9 @@ fn faults_are_reported_with_their_place() {
     let whole = binary("big");
     Sample::new("a.ply", &whole[..whole.len() - 1]).assert_refused("face 0: the file ends here");
 }
+
+#[test]
+fn a_declaration_run_together_with_its_keyword_is_refused() {
+    let text = "ply\nformat ascii 1.0\nelement vertex 0\nproperty\u{a0}float x\nend_header\n";
+    Sample::new("a.ply", text).assert_refused("a plain space after the keyword");
+}

@@ -91,6 +91,12 @@ fn vertex_kind(keyword: &[u8]) -> Option<usize> {
     }
 }
 
+/// Whether a word is the keyword of a vertex or face, run together with what follows it.
+fn lacks_space(word: &str) -> bool {
+    let (keyword, rest) = word.split_at(word.bytes().take_while(u8::is_ascii_alphabetic).count());
+    !rest.is_empty() && (keyword == "f" || vertex_kind(keyword.as_bytes()).is_some())
+}
+
 fn count(mut text: Cursor) -> Counts {
     let mut counts = [0; 3];
     while text.skip_space() {
@@ -214,7 +220,7 @@ impl Parser {
             }
             "surf" => said.has_free_form = true,
             // Skipping these would silently lose or renumber geometry.
-            other if other.starts_with(['v', 'f']) && other[1..].starts_with([',', ';', '-']) => {
+            other if lacks_space(other) => {
                 return Err(line.expected("a space after the keyword"));
             }
             _ => {}

@@ -102,6 +102,9 @@ impl Header {
                 },
                 "comment" if text.keyword() == "texturefile" => textures.push(text.name()),
                 "end_header" => break,
+                other if other.starts_with("element") || other.starts_with("property") => {
+                    return Err(line.expected("a plain space after the keyword"));
+                }
                 other if other.parse::<f64>().is_ok() => {
                     return Err(line.expected("\"end_header\""));
                 }
