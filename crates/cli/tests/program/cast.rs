@@ -33,6 +33,21 @@ fn all_gives_a_row_for_each_crossing_with_the_chosen_columns() {
 }
 
 #[test]
+fn a_ray_may_have_thousands_of_crossings() {
+    let sheet = |k: u32| {
+        let order = if k % 2 == 1 { "-3 -2 -1" } else { "-1 -2 -3" };
+        format!("v 0 0 -{k}\nv 4 0 -{k}\nv 0 4 -{k}\nf {order}\n")
+    };
+    let desk = Desk::new();
+    desk.write("stack.obj", (1..=5000).map(sheet).collect::<String>());
+    desk.write("rays.csv", "1,1,0,0,0,-1\n".repeat(2));
+    let found = desk.ok("cast stack.obj rays.csv --all --columns ray,t,t_exit");
+    let pair = |ray, t: u32| [format!("{ray},{t}.0,{0}.0", t + 1), format!("{ray},{}.0,", t + 1)];
+    let rows = |ray| (1..5000).step_by(2).flat_map(move |t| pair(ray, t));
+    assert!(found.lines().skip(1).eq((0..2).flat_map(rows)));
+}
+
+#[test]
 fn a_range_is_open_below_and_closed_above_and_may_be_left_empty() {
     let rays =
         ["1,3", "0,0.5", ",1", "-5,", "1,inf"].map(|range| format!("-1,1,0.5,1,0,0,{range}\n"));

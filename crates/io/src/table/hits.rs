@@ -259,7 +259,7 @@ impl HitTable {
             };
             let cast = || {
                 let rows = self.rows(scene, &batch);
-                (rows.len() as u64, rows.par_chunks(TASK_ROWS).map(task).collect())
+                (rows.len() as u64, tasks(&rows).into_par_iter().map(task).collect())
             };
             let (following, (count, encoded)) =
                 rayon::join(|| write(&unwritten).and_then(|()| rays.next_batch()), cast);
@@ -285,4 +285,13 @@ impl HitTable {
             scene.cast_batch(rays).into_iter().enumerate().collect()
         }
     }
+}
+
+/// Runs of about [`TASK_ROWS`] rows. A ray's rows stay together, so its exits are searched once.
+fn tasks<T>(mut rows: &[(usize, T)]) -> Vec<&[(usize, T)]> {
+    let next = || {
+        let last = rows[..TASK_ROWS.min(rows.len())].last()?.0;
+        rows.split_off(..rows.partition_point(|row| row.0 <= last))
+    };
+    std::iter::from_fn(next).collect()
 }
