@@ -164,7 +164,16 @@ fn in_deep_trees_of_instances() {
         let local = frame.triangles(&meshes::any(dice, 30));
         let placed = (0..count / 30).map(|_| {
             let spread = Transform::translate(dice.lattice(4) * 6.0);
-            let placings = [transforms::aligned, transforms::skewed, transforms::any];
+            // A distant one would put the rays so far out that all the rest need exact arithmetic.
+            let placings = [
+                transforms::aligned,
+                transforms::aligned,
+                transforms::skewed,
+                transforms::skewed,
+                transforms::tiny,
+                transforms::singular,
+                transforms::ill_conditioned,
+            ];
             let unit = spread * dice.pick::<Placing>(&placings)(dice, formats.scene);
             transforms::between(&frame, unit, &frame)
         });
