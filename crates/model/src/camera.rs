@@ -18,6 +18,14 @@ pub struct Camera {
     pub far: f64,
 }
 
+impl Camera {
+    /// A perspective camera that sees every depth, for pictures whose width over height is `aspect`.
+    pub fn perspective(name: &str, vertical_fov: f64, aspect: f64) -> Self {
+        let projection = Projection::Perspective { vertical_fov, aspect: Some(aspect) };
+        Self { name: name.into(), projection, near: 0.0, far: f64::INFINITY }
+    }
+}
+
 /// How a camera maps the world to the image.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Projection {

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use crate::{Error, Image, ImageId, Material, MaterialId, Node, NodeId, Shape, ShapeId};
+use crate::{Error, Image, ImageId, Material, MaterialId, Node, NodeId, Pose, Shape, ShapeId};
 
 /// Nodes, and the shapes, materials and images that they use. `model[id]` looks any of them up.
 ///
@@ -37,6 +37,15 @@ impl Model {
         shape.validate()?;
         self.shapes.push(shape);
         Ok(ShapeId::at(self.shapes.len() - 1))
+    }
+
+    /// Adds a shape, and a node that places it.
+    ///
+    /// # Errors
+    /// As for [`Model::add_shape`].
+    pub fn place(&mut self, shape: Shape, pose: Pose) -> Result<NodeId, Error> {
+        let shape = Some(self.add_shape(shape)?);
+        Ok(self.add_node(Node { pose, shape, ..Node::default() }))
     }
 
     /// Adds a material for shapes to use.

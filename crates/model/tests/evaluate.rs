@@ -111,7 +111,9 @@ fn spheres_planes_and_lights_move_with_the_frame() {
         let t = |x| cast_down(&evaluated, MAP + Vec3::new(x, 0.0, 5.0)).t.to_f64();
         assert!((t(0.0) - 4.0 * 3.0).abs() < 1e-4 && (t(3.0) - 4.0 * 7.0).abs() < 1e-4);
         let light = evaluated.lights[0];
-        assert!((light.position - Vec3::new(0.0, 0.0, 12.0)).max_abs() < 1e-6);
+        // In `Q16` the middle moves by under two raw units.
+        let slack = 1e-6 + 2.0 * N::FORMAT.least();
+        assert!((light.position - Vec3::new(0.0, 0.0, 12.0)).max_abs() < slack);
         assert_eq!((light.light.intensity, light.light.range), (16.0, Some(40.0)));
     }
     let material = MaterialId::NEUTRAL;

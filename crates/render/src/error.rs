@@ -17,6 +17,17 @@ pub enum Error {
         remedy = fitting_scale.map_or("no scale fits it, so use --number f32".into(), |scale| format!("--scale {scale} would fit it")),
     )]
     Q16Fit { extent: [f64; 3], scale: f64, fault: &'static str, fitting_scale: Option<f64> },
+    #[error(
+        "the camera's pixels are closer together than directions in Q16; use a --size at most \
+         {most_rows} high, --camera auto or --number f32"
+    )]
+    Q16Pixels { most_rows: u32 },
+    #[error(
+        "the texture coordinates of material {material:?} reach {}, which does not fit Q16 at any \
+         scale; use --number f32",
+        Brief(*reach)
+    )]
+    Q16Texture { material: String, reach: f64 },
     #[error(transparent)]
     Model(#[from] lantern_model::Error),
 }

@@ -6,6 +6,7 @@ use lantern_math::{Number, Vec3};
 use lantern_model::{AlphaMode, Instance, Material, MaterialId, Mesh, Model, Texture, Walls};
 use lantern_trace::{Contact, Hit};
 
+use crate::medium::Medium;
 use crate::optics::head_on_reflectance;
 use crate::srgb::Srgb;
 use crate::texture::sample;
@@ -25,7 +26,7 @@ pub(crate) struct Finish<N> {
     pub ior: N,
     /// What the dielectric reflects head on.
     pub head_on: N,
-    pub absorption: Vec3<N>,
+    pub medium: Medium<N>,
     pub walls: Walls,
     pub is_unlit: bool,
 }
@@ -66,7 +67,7 @@ impl<N: Number> Finish<N> {
             transmission: bounded(share(material.transmission)),
             ior,
             head_on: head_on_reflectance(ior),
-            absorption: material.absorption.map(|x| bounded(x / scale)),
+            medium: Medium::new(material.absorption / scale),
             walls: material.walls,
             is_unlit: material.unlit,
         }
@@ -94,6 +95,10 @@ impl<'a, N: Number> Finishes<'a, N> {
     /// Whether light may pass somewhere through the material that was hit.
     pub fn is_clear(&self, contact: &Contact<N>) -> bool {
         is_clear(&self.model[self.material(contact).0])
+    }
+
+    pub fn is_triangle(&self, contact: &Contact<N>) -> bool {
+        self.model[self.instances[contact.inst_id.0 as usize].shape].as_mesh().is_some()
     }
 
     /// Whether there is a surface at a hit, rather than a hole.

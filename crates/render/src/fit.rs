@@ -1,7 +1,7 @@
 //! Whether a model can be rendered in `Q16`, and at what scale.
 
 use lantern_math::{Format, Number, Vec3};
-use lantern_model::{LightKind, Model};
+use lantern_model::{LightKind, Material, Mesh, Model, Shape, Walls};
 
 use crate::error::Error;
 use crate::framing::FARTHEST;
@@ -12,6 +12,10 @@ use crate::settings::{Settings, View};
 const RADIUS: f64 = 16000.0;
 /// The least width of a typical triangle. Rounding its corners tilts it by about 2°.
 const LEAST_DETAIL: f64 = 16.0 * Format::Q16.least();
+/// Solid glass needs this much more, since each refraction magnifies the error of the last.
+const GLASS_MARGIN: f64 = 16.0;
+/// A pixel of a parallel view counts as detail of this many times its width.
+const PIXEL_AS_DETAIL: f64 = 4.0;
 /// A model of a few large triangles still needs its extent resolved: this much of it counts as
 /// detail, so that a spawned ray's step stays below a pixel.
 const EXTENT_AS_DETAIL: f64 = 1.0 / 128.0;
@@ -24,6 +28,9 @@ pub(crate) fn check_q16(
     camera: Option<usize>,
     settings: &Settings,
 ) -> Result<(), Error> {
+    model.shapes().iter().filter_map(Shape::as_mesh).try_for_each(|m| check_textures(model, m))?;
+    let shot = camera.map(|index| Shot::through(&model.cameras()[index], settings.size));
+    shot.iter().try_for_each(check_pixels)?;
     let bounds = model.bounds();
     if bounds.is_empty() || bounds.min == bounds.max {
         return Ok(());
@@ -33,15 +40,21 @@ pub(crate) fn check_q16(
     let radius = distance(bounds.max) * if may_be_framed { FARTHEST } else { 1.0 };
     let lights =
         model.lights().into_iter().filter(|placed| placed.light.kind != LightKind::Directional);
-    let camera = camera.map(|index| {
-        let shot = Shot::through(&model.cameras()[index], settings.size);
+    let camera = shot.map(|shot| {
         let window =
             if shot.is_parallel() { shot.half_height() * (1.0 + shot.aspect()) } else { 0.0 };
         distance(shot.position) + window
     });
     let reach =
         lights.map(|light| distance(light.position)).chain(camera).fold(radius, f64::greater);
-    let detail = typical_width(model).lesser(bounds.size().max_abs() * EXTENT_AS_DETAIL);
+    let is_glass =
+        |material: &Material| material.walls == Walls::Solid && material.transmission > 0.0;
+    let margin = if model.materials().iter().any(is_glass) { GLASS_MARGIN } else { 1.0 };
+    let shape = typical_width(model).lesser(bounds.size().max_abs() * EXTENT_AS_DETAIL) / margin;
+    let pixel = shot
+        .filter(Shot::is_parallel)
+        .map(|shot| 2.0 * shot.half_height().abs() / f64::from(shot.size[1]));
+    let detail = pixel.map_or(shape, |pixel| shape.lesser(pixel * PIXEL_AS_DETAIL));
 
     let fault = |scale: f64| match () {
         () if reach * scale > RADIUS => Some("it does not fit Q16 with its camera and lights"),
@@ -59,6 +72,33 @@ pub(crate) fn check_q16(
     })
 }
 
+/// Refuses a view so narrow that neighbouring pixels would share a direction.
+fn check_pixels(shot: &Shot) -> Result<(), Error> {
+    let most_rows = (2.0 * shot.half_height().abs() / Format::Q16.least()) as u32;
+    let is_resolved = shot.is_parallel() || shot.size[1] <= most_rows;
+    is_resolved.then_some(()).ok_or(Error::Q16Pixels { most_rows })
+}
+
+/// Refuses texture coordinates whose differences may overflow once a material has mapped them.
+fn check_textures(model: &Model, mesh: &Mesh) -> Result<(), Error> {
+    let largest =
+        |uvs: &Vec<[f64; 2]>| uvs.as_flattened().iter().map(|x| x.abs()).fold(0.0, f64::greater);
+    let largest: Vec<f64> = mesh.uv_sets.iter().map(largest).collect();
+    for material in mesh.parts.iter().map(|part| &model[part.material]) {
+        for mapping in material.textures().map(|texture| &texture.mapping) {
+            let size = largest.get(mapping.uv_set as usize).copied().unwrap_or(0.0);
+            let [u, v] = mapping.transform.map(|[a, b, c]| (a.abs() + b.abs()) * size + c.abs());
+            if u.greater(v) > RADIUS {
+                return Err(Error::Q16Texture {
+                    material: material.name.clone(),
+                    reach: u.greater(v),
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
 /// Numbers below `limit` that are easy to type: a power of ten, then a multiple of it.
 fn round_below(limit: f64) -> Vec<f64> {
     let exponent = libm::log10(limit).floor();
@@ -66,11 +106,14 @@ fn round_below(limit: f64) -> Vec<f64> {
     digits.iter().filter_map(|digit| format!("{digit}e{exponent}").parse().ok()).collect()
 }
 
-/// The median of the triangles' least heights in world space, or infinity without any.
+/// The median of the triangles' least heights and the spheres' radii in world space, or infinity without any.
 fn typical_width(model: &Model) -> f64 {
     let stride = |len: usize| len.div_ceil(SAMPLED).max(1);
     let (instances, mut widths) = (model.instances(), Vec::new());
     for instance in instances.iter().step_by(stride(instances.len())) {
+        if let Shape::Sphere { radius, .. } = model[instance.shape] {
+            widths.push((radius * instance.transform.linear().map(Vec3::length).max_abs(), 1));
+        }
         let Some(mesh) = model[instance.shape].as_mesh() else { continue };
         let step = stride(mesh.triangles.len());
         for triangle in mesh.triangles.iter().step_by(step) {

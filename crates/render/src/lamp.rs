@@ -16,10 +16,11 @@ pub(crate) struct Lamp<N> {
 /// The part of a light that has a position.
 struct Bulb<N> {
     position: Vec3<N>,
-    /// The distance at which it gives its colour. Unlike the intensity, which is this squared, it
-    /// fits `Q16` whenever the scene does.
+    /// The distance at which it gives its colour. The intensity is this squared, and would not
+    /// fit `Q16`.
     reach: N,
-    range: Option<N>,
+    /// As much of its range as the format holds, and what share of it that is.
+    range: Option<[N; 2]>,
     /// The cosine of a spot's outer angle, and how much greater that of the inner one is.
     cone: Option<[N; 2]>,
 }
@@ -54,10 +55,14 @@ impl<N: Number> Lamp<N> {
                 Some([outer, (inner - outer).greater(SHARPEST)].map(N::from_f64))
             }
         };
+        let held = |length: f64| length.greater(N::FORMAT.least()).lesser(N::FORMAT.greatest());
+        let reach = held((intensity.greater(0.0) * color.max_abs()).sqrt());
+        let color = color * (intensity.greater(0.0) / reach / reach);
         let bulb = Bulb {
             position: Vec3::from_f64(placed.position),
-            reach: N::from_f64(intensity.greater(0.0).sqrt()),
-            range: range.map(N::from_f64),
+            reach: N::from_f64(reach),
+            range: range
+                .map(|range| [held(range), (held(range) / range).lesser(1.0)].map(N::from_f64)),
             cone,
         };
         Self { bulb: Some(bulb), ..Self::distant(-placed.direction, color) }
@@ -73,8 +78,8 @@ impl<N: Number> Lamp<N> {
         let distance = offset.dot(direction);
         let nearness = bulb.reach / distance;
         let mut strength = (nearness * nearness).lesser(N::from_f64(N::FORMAT.greatest()));
-        if let Some(range) = bulb.range {
-            let part = (distance / range).lesser(N::ONE);
+        if let Some([held, share_held]) = bulb.range {
+            let part = (distance / held).lesser(N::ONE) * share_held;
             strength = strength * (N::ONE - (part * part) * (part * part));
         }
         if let Some([outer, spread]) = bulb.cone {

@@ -82,7 +82,7 @@ impl<N: Number> Lens<N> {
     }
 
     /// The ray of unit speed through a point of a pixel.
-    #[inline]
+    #[inline(always)]
     pub fn ray(&self, pixel: [u32; 2], within: [N; 2]) -> Ray<N> {
         let [x, y] = [0, 1].map(|k| N::from_f64(pixel[k].into()) + within[k] - self.half_size[k]);
         let aside = self.right * (x / self.half_size[1]) - self.up * (y / self.half_size[1]);

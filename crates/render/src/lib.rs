@@ -24,6 +24,7 @@ mod framing;
 mod lamp;
 mod lens;
 mod lighting;
+mod medium;
 pub mod optics;
 mod picture;
 pub mod reference;

@@ -33,6 +33,12 @@ pub fn refract<N: Number>(direction: Vec3<N>, normal: Vec3<N>, eta: N) -> Option
     Some(direction * eta + normal * (eta * cosine - refracted_cosine(cosine, eta)?))
 }
 
+/// The `eta` of [`refract`] for a body of index `ior` in air. A ray enters it at a front face.
+#[inline]
+pub fn index_ratio<N: Number>(ior: N, front_face: bool) -> N {
+    if front_face { N::ONE / ior } else { ior }
+}
+
 /// The cosine of the angle of refraction, `sqrt(1 − (η·η)·(1 − c·c))`, for an angle of incidence
 /// whose cosine is `c`. It is `None` for total internal reflection.
 #[inline]

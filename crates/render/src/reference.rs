@@ -4,8 +4,8 @@
 
 use lantern_math::{Format, Number, Q16, SplitMix64, Vec3};
 use lantern_model::{
-    Camera, Error, Light, LightKind, Material, MaterialId, Mesh, Model, Node, Part, Pose,
-    Projection, Shape, octahedral_sphere_in,
+    Camera, Error, Light, LightKind, Material, MaterialId, Mesh, Model, Node, Part, Pose, Shape,
+    octahedral_sphere_in,
 };
 use lantern_trace::Sphere;
 
@@ -76,8 +76,7 @@ impl Reference {
         let (paints, ground) = (SPHERE_COLORS.map(&mut paint), TERRAIN_COLORS.map(&mut paint));
         let balls = SPHERES.iter().zip(paints).map(|(sphere, paint)| self.ball(sphere, paint));
         for shape in balls.chain([Ok(Shape::Mesh(terrain(ground)))]) {
-            let shape = Some(model.add_shape(shape?)?);
-            model.add_node(Node { shape, ..Node::default() });
+            model.place(shape?, Pose::default())?;
         }
         for node in [sun(), lamp(), camera()] {
             model.add_node(node);
@@ -164,9 +163,8 @@ fn light(kind: LightKind, position: [f64; 3], rgb: [u16; 3], intensity: f64) -> 
 }
 
 fn camera() -> Node {
-    let aspect = Some(f64::from(SIZE[0]) / f64::from(SIZE[1]));
-    let projection = Projection::Perspective { vertical_fov: 60_f64.to_radians(), aspect };
-    let camera = Some(Camera { name: "main".into(), projection, near: 0.0, far: f64::INFINITY });
+    let aspect = f64::from(SIZE[0]) / f64::from(SIZE[1]);
+    let camera = Some(Camera::perspective("main", 60_f64.to_radians(), aspect));
     Node { pose: look([0.0, 6.0, 22.0], [0.0, 4.0, 0.0]), camera, ..Node::default() }
 }
 

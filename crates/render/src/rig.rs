@@ -40,8 +40,8 @@ impl<N: Number> Rig<N> {
         let floor = self.floor.as_ref()?;
         let (above, descent) =
             (ray.origin.dot(self.up) - floor.height, -ray.direction.dot(self.up));
-        (above > N::ZERO && descent > N::ZERO).then(|| {
-            (Ray::new(ray.origin + ray.direction * (above / descent), floor.to_light), floor.shade)
-        })
+        let distance = above / descent;
+        (above > N::ZERO && descent > N::ZERO && distance < N::INFINITY)
+            .then(|| (Ray::new(ray.origin + ray.direction * distance, floor.to_light), floor.shade))
     }
 }

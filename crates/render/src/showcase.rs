@@ -2,8 +2,8 @@
 
 use lantern_math::{Transform, Vec3};
 use lantern_model::{
-    Camera, Error, Light, LightKind, Material, MaterialId, Mesh, Model, Node, Part, Pose,
-    Projection, Shape, Walls, octahedral_sphere,
+    Camera, Error, Light, LightKind, Material, MaterialId, Mesh, Model, Node, Part, Pose, Shape,
+    Walls, octahedral_sphere,
 };
 
 use crate::settings::{Lighting, Settings};
@@ -38,7 +38,7 @@ fn terrace() -> Result<Model, Error> {
     let tiles =
         [[0.7, 0.62, 0.5], [0.2, 0.17, 0.15]].map(|rgb| Material { roughness: 0.55, ..paint(rgb) });
     let floor = Shape::Mesh(tiled_floor(tiles.map(|tile| model.add_material(tile))));
-    place(&mut model, floor, Transform::IDENTITY)?;
+    model.place(floor, Pose::default())?;
 
     let balls = [
         ([-1.75, -1.3], 1.35, metal([0.9, 0.91, 0.93])),
@@ -49,13 +49,13 @@ fn terrace() -> Result<Model, Error> {
     ];
     for ([x, z], radius, material) in balls {
         let (center, material) = (Vec3::new(x, radius, z), model.add_material(material));
-        place(&mut model, Shape::Sphere { center, radius, material }, Transform::IDENTITY)?;
+        model.place(Shape::Sphere { center, radius, material }, Pose::default())?;
     }
     let gold = model.add_material(metal([1.0, 0.71, 0.29]));
     let faceted = Mesh { normals: Vec::new(), ..octahedral_sphere(2)?.with_material(gold) };
     let pose =
         Transform::translate(Vec3::new(-2.75, 0.55, 1.2)) * Transform::scale(Vec3::splat(0.55));
-    place(&mut model, Shape::Mesh(faceted), pose)?;
+    model.place(Shape::Mesh(faceted), pose.into())?;
 
     let lights = [
         (LightKind::Directional, [-7.0, 6.5, -0.5], [1.0, 0.88, 0.72], 1.4),
@@ -66,17 +66,10 @@ fn terrace() -> Result<Model, Error> {
         let pose = Pose::look_at(position.into(), Vec3::ZERO, UP);
         model.add_node(Node { pose, light, ..Node::default() });
     }
-    let projection = Projection::Perspective { vertical_fov: 0.46, aspect: Some(1.6) };
-    let camera = Some(Camera { name: "main".into(), projection, near: 0.0, far: f64::INFINITY });
+    let camera = Some(Camera::perspective("main", 0.46, 1.6));
     let pose = Pose::look_at(Vec3::new(0.6, 4.6, 10.0), Vec3::new(0.05, 0.7, 0.0), UP);
     model.add_node(Node { pose, camera, ..Node::default() });
     Ok(model)
-}
-
-fn place(model: &mut Model, shape: Shape, transform: Transform<f64>) -> Result<(), Error> {
-    let shape = Some(model.add_shape(shape)?);
-    model.add_node(Node { pose: transform.into(), shape, ..Node::default() });
-    Ok(())
 }
 
 /// A chequerboard whose diagonals run along the axes.

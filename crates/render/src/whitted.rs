@@ -1,5 +1,6 @@
 //! Whitted's integrator: direct light with sharp shadows, mirrors and glass.
 
+mod departure;
 mod scatter;
 mod shadow;
 mod wave;

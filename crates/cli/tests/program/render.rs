@@ -51,13 +51,41 @@ fn a_texture_outside_the_model_s_folder_needs_asset_root() {
 }
 
 #[test]
-fn the_bunny_in_q16_is_within_40_db_of_f32() {
+fn q16_alone_means_whitted() {
+    let desk = Desk::new();
+    let digest = |flags| desk.ok(&format!("render cube.obj --size 32x24 --number q16 {flags}"));
+    assert_eq!(digest(""), digest("--integrator whitted"));
+}
+
+#[test]
+fn glass_too_small_for_q16_is_told_a_scale_that_brings_it_within_40_db() {
+    let Some(vase) = asset("gltf/GlassVaseFlowers/GlassVaseFlowers.glb") else { return };
+    let desk = Desk::new();
+    fs::copy(vase, desk.path("vase.glb")).unwrap();
+    desk.fails("render vase.glb --number q16", "would collapse in Q16; --scale 10000 would fit it");
+    desk.ok("render vase.glb --size 160x120 -o f32.png");
+    desk.ok("render vase.glb --size 160x120 -o q16.png --number q16 --scale 10000");
+    desk.ok("compare f32.png q16.png --min-psnr 40");
+}
+
+/// A ray that rounding moves a little sees something that `f32` shows within a pixel of it. A hole
+/// or a speck is lighter or darker than all of that.
+#[test]
+fn the_bunny_in_q16_has_no_holes_or_specks_and_is_within_40_db_of_f32() {
     let Some(bunny) = asset("meshes/bunny.ply") else { return };
     let desk = Desk::new();
     fs::copy(bunny, desk.path("bunny.ply")).unwrap();
     desk.ok("render bunny.ply --size 320x240 --spp 1 -o f32.png");
-    desk.ok("render bunny.ply --size 320x240 --spp 1 -o q16.png --number q16 --scale 1000");
+    desk.ok("render bunny.ply --size 1600x1200 --spp 1 -o fine.png");
+    desk.ok("render bunny.ply --size 320x240 --spp 1 -o q16.png --number q16 --scale 10000");
     desk.ok("compare f32.png q16.png --min-psnr 40");
+    let [fine, fixed] = ["fine.png", "q16.png"].map(|name| load_picture(desk.path(name)).unwrap());
+    for (index, [red, ..]) in fixed.pixels().enumerate() {
+        let (x, y) = (index % 320, index / 320);
+        let near = (0..25).map(|k| fine.bytes()[3 * ((5 * y + k / 5) * 1600 + 5 * x + k % 5)]);
+        let (least, most) = (near.clone().min().unwrap(), near.max().unwrap());
+        assert!(red.abs_diff(red.clamp(least, most)) <= 8, "{x}, {y}: {red} among {least}..{most}");
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ pub enum Placement {
     /// In its own world coordinates, for rays that are given in those.
     Original,
     /// With the middle of its bounds at the origin, where numbers are densest, for rendering.
+    /// In `Q16` the middle may stay up to two raw units off.
     Centered {
         /// The scene's units in one of the model's. It must be finite and above 0.
         scale: f64,

@@ -5,7 +5,7 @@ use lantern_model::Walls;
 use lantern_trace::Hit;
 
 use crate::finish::{Finish, share};
-use crate::optics::{pow5, reflect, refract, schlick};
+use crate::optics::{index_ratio, pow5, reflect, refract, schlick};
 
 /// The roughness at which none of a reflection is sharp.
 const FULLY_BLURRED: f64 = 1.0 / 3.0;
@@ -70,7 +70,7 @@ impl<N: Number> Incidence<N> {
         if finish.walls == Walls::Thin {
             return (pane_reflectance(finish.head_on, self.cosine()), Some(self.direction));
         }
-        let eta = if is_entering { N::ONE / finish.ior } else { finish.ior };
+        let eta = index_ratio(finish.ior, is_entering);
         let through = |normal: Vec3<N>| {
             let Some(refracted) = refract(self.direction, normal, eta) else {
                 return (N::ONE, None);

@@ -4,10 +4,11 @@ use lantern_math::{Number, Vec3};
 use lantern_model::Walls;
 use lantern_trace::{Hit, Ray, Scene};
 
+use super::departure::Departure;
 use super::scatter::{Incidence, pane_reflectance};
 use crate::finish::Finishes;
 use crate::lamp::Beam;
-use crate::optics::{schlick, transmittance};
+use crate::optics::schlick;
 
 /// Light that pixels get if their shadow rays are clear.
 #[derive(Default)]
@@ -63,9 +64,10 @@ pub(super) fn shadow_ray<N: Number>(
     scene: &Scene<N>,
     hit: &Hit<'_, N>,
     incidence: &Incidence<N>,
+    departure: &mut Departure<N>,
     beam: &Beam<N>,
 ) -> Ray<N> {
-    let mut ray = Ray { t_max: beam.distance, ..hit.spawn(beam.direction) };
+    let mut ray = Ray { t_max: beam.distance, ..departure.ray(hit, beam.direction) };
     if beam.direction.dot(incidence.facing) <= N::ZERO
         && let Some(next) = scene.cast(&ray)
         && next.inst_id == hit.inst_id
@@ -101,7 +103,7 @@ fn filter<N: Number>(
             passed = finish.color * (glass * share);
             if finish.walls == Walls::Solid {
                 if !hit.front_face {
-                    passed = passed.times((finish.absorption * (hit.t - entry)).map(transmittance));
+                    passed = finish.medium.attenuate(passed, hit.t - entry);
                 }
                 entry = hit.t;
             }

@@ -6,11 +6,13 @@ use lantern_math::{Number, Vec3};
 use lantern_model::Walls;
 use lantern_trace::{Hit, Ray};
 
+use super::departure::Departure;
 use super::scatter::{Incidence, Scatter};
 use super::shadow::{Shadows, shadow_ray};
 use super::{RayCounts, Whitted};
 use crate::lamp::Lamp;
-use crate::optics::{reflect, transmittance};
+use crate::medium::Medium;
+use crate::optics::reflect;
 
 /// A ray that would add less than this share of what it sees is not traced.
 ///
@@ -25,14 +27,15 @@ struct Path<N> {
     pixel: u32,
     /// The share of what the ray sees that reaches the pixel.
     weight: Vec3<N>,
-    /// The absorption of the body that it runs through.
-    medium: Vec3<N>,
+    /// The body that it runs through.
+    medium: Medium<N>,
 }
 
 /// A point that lamps may light.
 struct Receiver<'a, N> {
     hit: Hit<'a, N>,
     incidence: Incidence<N>,
+    departure: Departure<N>,
     pixel: u32,
     diffuse: Vec3<N>,
     highlight: Vec3<N>,
@@ -61,7 +64,7 @@ impl<'a, N: Number> Wave<'a, N> {
     pub fn trace(&mut self, camera_rays: impl Iterator<Item = Ray<N>>) -> &[Vec3<N>] {
         let Whitted { scene, finishes, rig, depth, .. } = self.whitted;
         self.rays.extend(camera_rays);
-        let path = |pixel| Path { pixel, weight: Vec3::splat(N::ONE), medium: Vec3::ZERO };
+        let path = |pixel| Path { pixel, weight: Vec3::splat(N::ONE), medium: Medium::AIR };
         self.paths.extend((0..self.rays.len() as u32).map(path));
         self.colors.clear();
         self.colors.resize(self.rays.len(), Vec3::ZERO);
@@ -116,21 +119,19 @@ impl<'a, N: Number> Wave<'a, N> {
         let (finish, rig) = (self.whitted.finishes.at(&hit), &self.whitted.rig);
         let is_solid = finish.walls == Walls::Solid;
         if is_solid && !hit.front_face {
-            path.medium = finish.absorption;
+            path.medium = finish.medium;
         }
-        if path.medium != Vec3::ZERO {
-            path.weight = path.weight.times((path.medium * hit.t).map(transmittance));
-        }
+        path.weight = path.medium.attenuate(path.weight, hit.t);
         let beyond = match (is_solid, hit.front_face) {
             (false, _) => path,
-            (true, true) => Path { medium: finish.absorption, ..path },
-            (true, false) => Path { medium: Vec3::ZERO, ..path },
+            (true, true) => Path { medium: finish.medium, ..path },
+            (true, false) => Path { medium: Medium::AIR, ..path },
         };
         let part = |path: Path<N>, share| Path { weight: path.weight.times(share), ..path };
         let covered = Vec3::splat(finish.coverage);
         if finish.coverage < N::ONE {
             let uncovered = part(beyond, Vec3::splat(N::ONE) - covered);
-            self.counts.transmission += self.follow(&hit, direction, uncovered);
+            self.counts.transmission += self.follow(direction, uncovered, |d| hit.spawn(d));
         }
         let (path, beyond) = (part(path, covered), part(beyond, covered));
         if finish.is_unlit {
@@ -138,6 +139,8 @@ impl<'a, N: Number> Wave<'a, N> {
         }
 
         let incidence = Incidence::new(direction, &hit);
+        let mut departure =
+            Departure::new(incidence.facing, self.whitted.finishes.is_triangle(&hit));
         let scatter = Scatter::new(&finish, &incidence, hit.front_face);
         let mut light = finish.emission + scatter.diffuse.times(rig.sky_light(incidence.normal));
         if scatter.blurred != Vec3::ZERO {
@@ -148,26 +151,41 @@ impl<'a, N: Number> Wave<'a, N> {
         self.add(&path, light);
         if scatter.mirrored != Vec3::ZERO {
             let mirrored = part(path, scatter.mirrored);
-            self.counts.reflection += self.follow(&hit, incidence.reflected(), mirrored);
+            self.counts.reflection +=
+                self.follow(incidence.reflected(), mirrored, |d| departure.ray(&hit, d));
         }
         if let Some((share, direction)) = scatter.transmitted {
-            self.counts.transmission += self.follow(&hit, direction, part(beyond, share));
+            self.counts.transmission +=
+                self.follow(direction, part(beyond, share), |d| hit.spawn(d));
         }
         let [diffuse, highlight] =
             [scatter.diffuse, scatter.highlight].map(|s| path.weight.times(s));
         let (pixel, roughness) = (path.pixel, finish.roughness);
-        self.receivers.push(Receiver { hit, incidence, pixel, diffuse, highlight, roughness });
+        self.receivers.push(Receiver {
+            hit,
+            incidence,
+            departure,
+            pixel,
+            diffuse,
+            highlight,
+            roughness,
+        });
     }
 
     /// Adds a ray to the next bounce, and returns how many that was. One that is too deep or too
     /// faint to trace sees the sky.
     #[inline]
-    fn follow(&mut self, hit: &Hit<'a, N>, direction: Vec3<N>, path: Path<N>) -> u64 {
+    fn follow(
+        &mut self,
+        direction: Vec3<N>,
+        path: Path<N>,
+        spawn: impl FnOnce(Vec3<N>) -> Ray<N>,
+    ) -> u64 {
         if self.bounces_left == 0 || path.weight.max_abs() < N::from_f64(FAINTEST) {
             self.add(&path, self.whitted.rig.sky_along(direction));
             return 0;
         }
-        self.rays.push(hit.spawn(direction));
+        self.rays.push(spawn(direction));
         self.paths.push(path);
         1
     }
@@ -175,7 +193,9 @@ impl<'a, N: Number> Wave<'a, N> {
     /// Lamps take turns, which keeps each batch of shadow rays coherent.
     fn illuminate(&mut self, lamp: &Lamp<N>) {
         let Whitted { scene, finishes, .. } = self.whitted;
-        for Receiver { hit, incidence, pixel, diffuse, highlight, roughness } in &self.receivers {
+        for receiver in &mut self.receivers {
+            let Receiver { hit, incidence, departure, pixel, diffuse, highlight, roughness } =
+                receiver;
             let beam = lamp.beam(hit.position());
             let cosine = beam.direction.dot(incidence.normal);
             if cosine <= N::ZERO {
@@ -187,7 +207,11 @@ impl<'a, N: Number> Wave<'a, N> {
             }
             let light = response.times(beam.color * cosine);
             if light != Vec3::ZERO {
-                self.shadows.push(shadow_ray(scene, hit, incidence, &beam), *pixel, light);
+                self.shadows.push(
+                    shadow_ray(scene, hit, incidence, departure, &beam),
+                    *pixel,
+                    light,
+                );
             }
         }
         self.counts.shadow += self.shadows.settle(scene, finishes, &mut self.colors);
