@@ -34,6 +34,10 @@ enum Name {
     Optics,
     /// The reference scene without and with mirrors
     Mirror,
+    /// Rays through a glass ball and a thin shell
+    Glass,
+    /// Four ways to start a shadow ray, at several scales
+    Acne,
 }
 
 impl Lab {
@@ -43,6 +47,8 @@ impl Lab {
             Name::Faceting => Experiment::Faceting,
             Name::Optics => Experiment::Optics,
             Name::Mirror => Experiment::Mirror,
+            Name::Glass => Experiment::Glass,
+            Name::Acne => Experiment::Acne,
         };
         let report = experiment.run(Size::new(self.size)?)?;
         report.save(&self.out)?;

@@ -11,11 +11,13 @@
 
 #![forbid(unsafe_code)]
 
+mod acne;
 mod digest;
 mod draws;
 mod error;
 mod faceting;
 mod figure;
+mod glass;
 mod mirror;
 mod optics;
 mod primitives;
@@ -39,6 +41,10 @@ pub enum Experiment {
     Optics,
     /// The reference scene without and with mirrors.
     Mirror,
+    /// Rays through a glass ball and a thin shell.
+    Glass,
+    /// Four ways to start a shadow ray, at several scales.
+    Acne,
 }
 
 impl Experiment {
@@ -50,6 +56,8 @@ impl Experiment {
         match self {
             Self::Primitives => primitives::run(),
             Self::Faceting => faceting::run(size.get()),
+            Self::Glass => glass::run(size.get()),
+            Self::Acne => acne::run(size.get()),
             Self::Optics => optics::run(),
             Self::Mirror => mirror::run(size.get()),
         }

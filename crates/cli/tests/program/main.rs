@@ -5,5 +5,6 @@ mod compare;
 mod desk;
 mod failures;
 mod info;
+mod lab;
 mod npy;
 mod render;
