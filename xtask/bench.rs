@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: installs the peer and starts the benchmark.
 
 use std::env;
+use std::ffi::OsStr;
 
 use crate::conda;
 use crate::process::{Result, cargo, execute};
@@ -13,7 +14,32 @@ const LIBRARY: &str = if cfg!(windows) {
     "lib/libembree4.so.4"
 };
 
+/// The renderer's section has a program of its own, which runs when named or when nothing is.
 pub fn run(options: &[String]) -> Result {
+    if let Some((_, rest)) = options.split_first().filter(|(first, _)| *first == "render") {
+        return render(rest);
+    }
+    kernel(options)?;
+    let (mut words, mut shared) = (options.iter().map(String::as_str), vec!["--append"]);
+    while let Some(word) = words.next() {
+        let (flag, has_value) =
+            word.split_once('=').map_or((word, false), |(flag, _)| (flag, true));
+        let value = if has_value || flag == "--alone" { None } else { words.next() };
+        match flag {
+            "--json" | "--runs" => shared.extend([word].into_iter().chain(value)),
+            "--alone" | "--finalists" | "--embree-config" | "--pictures" => {}
+            _ => return Ok(()),
+        }
+    }
+    render(&shared)
+}
+
+fn render(options: &[impl AsRef<OsStr>]) -> Result {
+    let mut bench = cargo("bench --package lantern-bench-render --bench render -- --directory");
+    execute(bench.arg(env::current_dir()?).args(options))
+}
+
+fn kernel(options: &[String]) -> Result {
     let mut bench = cargo("bench --package lantern-bench --bench kernel -- --directory");
     bench.arg(env::current_dir()?).args(options);
     // Embree's manual advises transparent huge pages. Where Linux gives them only on request, it

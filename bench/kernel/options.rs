@@ -68,6 +68,7 @@ pub struct Options {
 const EXAMPLES: &str = "Examples:
   cargo xtask bench                          everything
   cargo xtask bench cells --json cells.json  the 16 cells
+  cargo xtask bench render                   the renderer alone
   cargo xtask bench big forest shadow        two cells
   cargo xtask bench --alone bunny camera --runs 200   for a profiler";
 
