@@ -9,6 +9,9 @@ use tempfile::NamedTempFile;
 use crate::error::bail;
 use crate::{Error, Result};
 
+/// Names for what is already open. It may be a file that the shell appends to.
+const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+
 /// A place that was found fit to write to. Make one before long work, so that a mistake in its
 /// name costs nothing.
 #[derive(Clone, Debug)]
@@ -29,20 +32,23 @@ impl Output {
         let name = path.as_ref().to_owned();
         let found = fs::metadata(&name).ok();
         let target = fs::canonicalize(&name).unwrap_or_else(|_| name.clone());
-        let is_stream = found.as_ref().is_some_and(|found| !found.is_file() && !found.is_dir());
+        let is_descriptor = DESCRIPTORS.iter().any(|place| name.starts_with(place));
+        let is_stream = is_descriptor
+            || found.as_ref().is_some_and(|found| !found.is_file() && !found.is_dir());
         let output = Self { name, target, is_stream };
         output.check(found, inputs).map_err(|error| error.in_file(&output.name))?;
         Ok(output)
     }
 
     fn check(&self, found: Option<fs::Metadata>, inputs: &[PathBuf]) -> Result<()> {
-        if self.is_stream {
+        if self.is_stream && !found.as_ref().is_some_and(fs::Metadata::is_file) {
             return Ok(());
         }
         if inputs.iter().flat_map(fs::canonicalize).any(|input| input == self.target) {
             bail!("this file is an input, which is never overwritten; name another output");
         }
         match found {
+            _ if self.is_stream => Ok(()),
             Some(found) if found.is_dir() => bail!("this is a folder; name a file in it"),
             Some(found) if found.permissions().readonly() => {
                 bail!("this file is read-only; name another output")
@@ -69,7 +75,9 @@ impl Output {
     pub fn write<T>(&self, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
         let write = || {
             if self.is_stream {
-                return fill(&mut File::create(&self.name).map_err(unwritable)?);
+                return fill(
+                    &mut File::options().append(true).open(&self.name).map_err(unwritable)?,
+                );
             }
             let mut draft = self.draft().map_err(unwritable)?;
             let value = fill(draft.as_file_mut())?;

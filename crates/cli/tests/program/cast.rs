@@ -180,3 +180,29 @@ fn a_reader_that_stops_early_is_no_error() {
     let outcome = child.wait_with_output().unwrap();
     assert!(outcome.status.success() && outcome.stderr.is_empty(), "{outcome:?}");
 }
+
+#[test]
+fn a_miss_keeps_its_row_when_it_has_one_column() {
+    let found = Desk::new().write("rays.csv", RAYS).ok("cast cube.obj rays.csv --columns t");
+    assert_eq!(found, "t\n1.0\n\"\"\n0.5\n");
+}
+
+#[test]
+fn crossings_keep_their_ray_numbers_through_a_long_table() {
+    let desk = Desk::new();
+    desk.write("rays.csv", "-1,0.5,1.25,1,0,0\n-1,5,1,1,0,0\n".repeat(100_000));
+    let found = desk.ok("cast cube.obj rays.csv --all --columns ray");
+    let expected = (0..200_000).step_by(2).flat_map(|ray: u32| [ray.to_string(), ray.to_string()]);
+    assert!(found.lines().skip(1).eq(expected));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn standard_output_by_name_is_appended_to_and_not_replaced() {
+    let desk = Desk::new();
+    desk.write("rays.csv", RAYS).write("log", "earlier\n");
+    let log = File::options().append(true).open(desk.path("log")).unwrap();
+    let status = desk.command("cast cube.obj rays.csv -o /dev/stdout").stdout(log).status();
+    assert!(status.unwrap().success());
+    assert_eq!(desk.read("log"), format!("earlier\n{HITS}").as_bytes());
+}

@@ -15,6 +15,12 @@ use crate::{Error, Result};
 
 const TASK_ROWS: usize = 1 << 10;
 
+/// A ray may have any number of crossings. So rays go in portions that are sized, by the last
+/// portion's count, to give about this many rows.
+const PORTION_ROWS: u64 = 1 << 19;
+const FIRST_PORTION: usize = 64;
+const LARGEST_PORTION: usize = 1 << 15;
+
 /// A column of a table of hits. It parses from its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HitColumn {
@@ -184,11 +190,13 @@ impl HitTable {
     ) -> Result<()> {
         let names: Vec<_> = self.columns.iter().map(|column| column.name).collect();
         let encode = |row: &Row<'_, N>, text: &mut Vec<u8>| {
+            let start = text.len();
             for (index, column) in self.columns.iter().enumerate() {
                 text.extend((index > 0).then_some(b','));
                 column.cell(row).write_text(text);
             }
-            text.push(b'\n');
+            // Readers skip an empty line, and would lose count of the rays.
+            text.extend(if text.len() == start { &b"\"\"\n"[..] } else { b"\n" });
         };
         self.stream(scene, rays, (names.join(",") + "\n").into(), encode, out).map(drop)
     }
@@ -237,7 +245,12 @@ impl HitTable {
         let (mut next, mut unwritten) = (rays.next_batch::<N>()?, vec![header]);
         let has_exits = self.columns.iter().any(|column| column.field == Field::TExit);
         let (mut first_ray, mut row_count) = (0, 0);
-        while let Some(batch) = next {
+        let (mut done, mut portion) =
+            (0usize, if self.all_crossings { FIRST_PORTION } else { usize::MAX });
+        while let Some(whole) = &next {
+            let batch = &whole[done..whole.len().min(done.saturating_add(portion))];
+            done += batch.len();
+            let is_last = done == whole.len();
             let task = |rows: &[(usize, Option<Contact<N>>)]| {
                 let mut bytes = Vec::new();
                 for same in rows.chunk_by(|a, b| a.0 == b.0) {
@@ -258,13 +271,21 @@ impl HitTable {
                 bytes
             };
             let cast = || {
-                let rows = self.rows(scene, &batch);
+                let rows = self.rows(scene, batch);
                 (rows.len() as u64, tasks(&rows).into_par_iter().map(task).collect())
             };
-            let (following, (count, encoded)) =
-                rayon::join(|| write(&unwritten).and_then(|()| rays.next_batch()), cast);
+            let read =
+                || write(&unwritten).and_then(|()| is_last.then(|| rays.next_batch()).transpose());
+            let (following, (count, encoded)) = rayon::join(read, cast);
             (first_ray, row_count) = (first_ray + batch.len() as u64, row_count + count);
-            (next, unwritten) = (following?, encoded);
+            if self.all_crossings {
+                let fitting = PORTION_ROWS * batch.len() as u64 / (count + 1);
+                portion = fitting.clamp(1, LARGEST_PORTION.min(2 * portion) as u64) as usize;
+            }
+            unwritten = encoded;
+            if let Some(following) = following? {
+                (next, done) = (following, 0);
+            }
         }
         write(&unwritten).map(|()| row_count)
     }
