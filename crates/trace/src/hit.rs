@@ -7,6 +7,7 @@ use std::ops::Deref;
 use lantern_math::{Number, Vec3};
 
 use crate::contact::Contact;
+use crate::geometry::Primitive;
 use crate::query::Kernel;
 use crate::ray::Ray;
 use crate::record::spawn::spawn;
@@ -19,6 +20,7 @@ pub struct Hit<'a, R> {
     kernel: &'a Kernel,
     ray: Ray<R>,
     contact: Contact<R>,
+    primitive: OnceCell<Primitive>,
     barycentric: OnceCell<[f64; 2]>,
     position: OnceCell<Vec3<f64>>,
     normal: OnceCell<Vec3<f64>>,
@@ -27,8 +29,8 @@ pub struct Hit<'a, R> {
 impl<'a, R: Number> Hit<'a, R> {
     #[inline]
     pub(crate) fn new(kernel: &'a Kernel, ray: &Ray<R>, contact: Contact<R>) -> Self {
-        let (barycentric, position, normal) = Default::default();
-        Self { kernel, ray: *ray, contact, barycentric, position, normal }
+        let (primitive, barycentric, position, normal) = Default::default();
+        Self { kernel, ray: *ray, contact, primitive, barycentric, position, normal }
     }
 
     /// The exact part of the record, which borrows nothing.
@@ -87,9 +89,12 @@ impl<'a, R: Number> Hit<'a, R> {
         }
     }
 
-    fn surface(&self) -> Surface<'a> {
-        let (ray, contact) = (self.ray.widen(), self.contact.convert());
-        Surface { geometry: &self.kernel.geometry, ray, contact }
+    #[inline]
+    fn surface(&self) -> Surface<'_> {
+        let (geometry, contact) = (&self.kernel.geometry, self.contact.convert());
+        let primitive =
+            self.primitive.get_or_init(|| geometry.primitive(contact.inst_id, contact.prim_id));
+        Surface { geometry, ray: self.ray.widen(), contact, primitive }
     }
 
     fn wide_barycentric(&self) -> [f64; 2] {

@@ -150,6 +150,9 @@ impl<'a, F: FnMut(Contact<f64>)> Tab<'a, F> {
 
 /// Puts one ray's hits in order, and drops the repeats of triangles that are in several leaves.
 pub(super) fn put_in_order(kernel: &Kernel, ray: &WideRay, hits: &mut Vec<Contact<f64>>) {
-    hits.sort_unstable_by(|a, b| compare(&kernel.geometry, ray, a, b));
+    // Where equal values of `t` are true ties, the cheap order is already right, and the second
+    // sort only confirms it with one exact comparison a hit.
+    hits.sort_unstable_by(|a, b| a.t.total_cmp(&b.t).then_with(|| rank(a).cmp(&rank(b))));
     hits.dedup();
+    hits.sort_by(|a, b| compare(&kernel.geometry, ray, a, b));
 }

@@ -40,7 +40,9 @@ type Report<'a> = dyn FnMut(&[u32], &Findings, &[(usize, Contact<f64>)]) + 'a;
 struct Scratch {
     order: Vec<u32>,
     engines: Engines,
-    cases: (Vec<Case<f32>>, Vec<Case<f64>>, Vec<Case<Q16>>),
+    f32_cases: Vec<Case<f32>>,
+    f64_cases: Vec<Case<f64>>,
+    q16_cases: Vec<Case<Q16>>,
 }
 
 #[derive(Default)]
@@ -85,12 +87,12 @@ impl Kernel {
 
     fn run_task(&self, rays: &Rays, schedule: Schedule, goal: Goal, report: &mut Report) {
         SCRATCH.with_borrow_mut(|scratch| {
-            let Scratch { order, engines, cases } = &mut **scratch;
+            let Scratch { order, engines, f32_cases, f64_cases, q16_cases } = &mut **scratch;
             schedule.order(rays, order);
             match rays.0 {
-                Tagged::F32(rays) => engines.run((self, goal), rays, order, &mut cases.0, report),
-                Tagged::F64(rays) => engines.run((self, goal), rays, order, &mut cases.1, report),
-                Tagged::Q16(rays) => engines.run((self, goal), rays, order, &mut cases.2, report),
+                Tagged::F32(rays) => engines.run((self, goal), rays, order, f32_cases, report),
+                Tagged::F64(rays) => engines.run((self, goal), rays, order, f64_cases, report),
+                Tagged::Q16(rays) => engines.run((self, goal), rays, order, q16_cases, report),
             }
         });
     }

@@ -37,7 +37,7 @@ pub(crate) fn spawn(
     if !ray.can_hit() {
         return ray;
     }
-    let primitive = surface.primitive();
+    let primitive = *surface.primitive;
     let side = match primitive {
         Primitive::Triangle(triangle) if geometry.is_mirrored(contact.inst_id) => {
             triangle.side_of(direction).reverse()
@@ -47,7 +47,7 @@ pub(crate) fn spawn(
             let local = geometry.local_ray(contact.inst_id, &ray).unwrap_or(ray);
             plane.distance::<Exact>(&local).denominator.sign()
         }
-        Primitive::Sphere(_) => (normal.dot(direction.normalize()) + 0.0).total_cmp(&0.0),
+        Primitive::Sphere(_) => normal.map(Exact::from).dot(direction.map(Exact::from)).sign(),
     };
     let is_outward = if side.is_eq() { contact.front_face } else { side.is_gt() };
     let normal = if is_outward { normal } else { -normal };

@@ -16,6 +16,7 @@ pub(crate) struct Surface<'a> {
     pub geometry: &'a Geometry,
     pub ray: WideRay,
     pub contact: Contact<f64>,
+    pub primitive: &'a Primitive,
 }
 
 /// A triangle's normal comes from `f64` when the cross product is at least this much of the
@@ -23,10 +24,6 @@ pub(crate) struct Surface<'a> {
 const LEAST_SINE: f64 = pow2(-20);
 
 impl Surface<'_> {
-    pub fn primitive(&self) -> Primitive {
-        self.geometry.primitive(self.contact.inst_id, self.contact.prim_id)
-    }
-
     fn is_fixed(&self) -> bool {
         self.ray.format == Format::Q16
     }
@@ -36,7 +33,7 @@ impl Surface<'_> {
     }
 
     pub fn barycentric(&self) -> [f64; 2] {
-        match self.primitive() {
+        match *self.primitive {
             Primitive::Triangle(triangle) => triangle.barycentric(&self.ray),
             _ => [0.0; 2],
         }
@@ -46,7 +43,7 @@ impl Surface<'_> {
     /// that the ray came.
     pub fn position(&self, barycentric: impl FnOnce() -> [f64; 2]) -> Vec3<f64> {
         let transform = self.geometry.transform(self.contact.inst_id);
-        let local = match self.primitive() {
+        let local = match *self.primitive {
             Primitive::Triangle(triangle) if self.is_fixed() => {
                 return triangle.fixed_point(&self.ray);
             }
@@ -88,7 +85,7 @@ impl Surface<'_> {
 
     pub fn normal_geom(&self, position: impl FnOnce() -> Vec3<f64>) -> Vec3<f64> {
         let is_placed = self.geometry.transform(self.contact.inst_id).is_some();
-        match self.primitive() {
+        match *self.primitive {
             Primitive::Triangle(triangle) => {
                 let normal = self.triangle_normal(&triangle);
                 if self.geometry.is_mirrored(self.contact.inst_id) { -normal } else { normal }
