@@ -64,3 +64,7 @@ pub use lantern_trace as trace;
 pub use lantern_trace::{
     Contact, Hit, InstanceId, Mesh, Plane, PrimitiveId, Ray, Scene, SceneBuilder, Sphere, Triangle,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeExamples;
