@@ -12,9 +12,9 @@ pub enum Error {
     #[error("there is no camera {name:?}; the model has {cameras}")]
     NoSuchCamera { name: String, cameras: String },
     #[error(
-        "the model measures {} × {} × {}, and at scale {scale} {fault}; {remedy}",
-        Brief(extent[0]), Brief(extent[1]), Brief(extent[2]),
-        remedy = fitting_scale.map_or("no scale fits it, so use --number f32".into(), |scale| format!("--scale {scale} would fit it")),
+        "the model measures {} × {} × {}, and at scale {} {fault}; {remedy}",
+        Brief(extent[0]), Brief(extent[1]), Brief(extent[2]), factor(*scale),
+        remedy = fitting_scale.map_or("no scale fits it, so use --number f32".into(), |scale| format!("--scale {} would fit it", factor(scale))),
     )]
     Q16Fit { extent: [f64; 3], scale: f64, fault: &'static str, fitting_scale: Option<f64> },
     #[error(
@@ -30,6 +30,11 @@ pub enum Error {
     Q16Texture { material: String, reach: f64 },
     #[error(transparent)]
     Model(#[from] lantern_model::Error),
+}
+
+/// A scale as one would type it: exact, and with an exponent in place of many zeros.
+fn factor(scale: f64) -> String {
+    if (1e-4..1e7).contains(&scale) { format!("{scale}") } else { format!("{scale:e}") }
 }
 
 /// A number to four significant digits.

@@ -99,11 +99,12 @@ fn check_textures(model: &Model, mesh: &Mesh) -> Result<(), Error> {
     Ok(())
 }
 
-/// Numbers below `limit` that are easy to type: a power of ten, then a multiple of it.
+/// Numbers below `limit` that are easy to type: a power of ten, then ever more digits of `limit`.
 fn round_below(limit: f64) -> Vec<f64> {
     let exponent = libm::log10(limit).floor();
-    let digits = [1.0, (limit / libm::exp10(exponent)).floor()];
-    digits.iter().filter_map(|digit| format!("{digit}e{exponent}").parse().ok()).collect()
+    let truncated = [exponent, exponent - 1.0, exponent - 2.0]
+        .map(|place| format!("{}e{place}", (limit / libm::exp10(place)).floor()));
+    [format!("1e{exponent}")].iter().chain(&truncated).filter_map(|x| x.parse().ok()).collect()
 }
 
 /// The median of the triangles' least heights and the spheres' radii in world space, or infinity without any.

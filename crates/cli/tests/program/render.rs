@@ -36,6 +36,18 @@ fn a_model_beyond_q16_is_told_its_extent_and_a_scale_that_works() {
 }
 
 #[test]
+fn the_named_scale_is_found_in_a_narrow_range_and_is_short_when_extreme() {
+    let desk = Desk::new();
+    for (corners, scale) in
+        [("v 3400 0 0\nv 1000 0.0002 0", "1.8"), ("v 1e-9 0 0\nv 0 1e-9 0", "1e12")]
+    {
+        desk.write("a.obj", format!("v 0 0 0\n{corners}\nf 1 2 3\n"));
+        desk.fails("render a.obj --number q16", &format!("--scale {scale} would fit it"));
+        desk.ok(&format!("render a.obj --number q16 --scale {scale} --size 8x8"));
+    }
+}
+
+#[test]
 fn a_texture_outside_the_model_s_folder_needs_asset_root() {
     let desk = Desk::new();
     desk.ok("render --size 4x4 -o wood.png");
