@@ -109,10 +109,15 @@ impl<P: Precision> Quadratic<Bounded<P>> {
         if self.discriminant.sign().ok_or(Inconclusive)?.is_lt() {
             return Ok(Roots::default());
         }
-        let root = self.discriminant.sqrt();
+        // A ray that leaves a sphere has both roots behind it, which needs no root to see.
+        let is_negative = |value: Bounded<P>| value.sign() == Some(Ordering::Less);
+        if is_negative(self.b) && is_negative(self.discriminant - self.b * self.b) {
+            return Ok(Roots::default());
+        }
+        let (root, reciprocal) = (self.discriminant.sqrt(), Bounded::from(1.0) / self.a);
         Ok(Roots {
-            entry: settle(ray, ((self.b - root) / self.a).ends())?,
-            exit: settle(ray, ((self.b + root) / self.a).ends())?,
+            entry: settle(ray, ((self.b - root) * reciprocal).ends())?,
+            exit: settle(ray, ((self.b + root) * reciprocal).ends())?,
             is_tangent: false,
         })
     }
