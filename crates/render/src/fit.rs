@@ -1,11 +1,11 @@
 //! Whether a model can be rendered in `Q16`, and at what scale.
 
 use lantern_math::{Format, Number, Vec3};
-use lantern_model::{LightKind, Material, Mesh, Model, Shape, Walls};
+use lantern_model::{LightKind, Material, Mesh, Model, Placement, Shape, Walls};
 
 use crate::error::Error;
 use crate::framing::FARTHEST;
-use crate::lens::Shot;
+use crate::lens::{Shot, survey};
 use crate::settings::{Settings, View};
 
 /// Within this distance of the origin, the distance between any two points fits.
@@ -16,8 +16,8 @@ const LEAST_DETAIL: f64 = 16.0 * Format::Q16.least();
 const GLASS_MARGIN: f64 = 16.0;
 /// A pixel of a parallel view counts as detail of this many times its width.
 const PIXEL_AS_DETAIL: f64 = 4.0;
-/// A model of a few large triangles still needs its extent resolved: this much of it counts as
-/// detail, so that a spawned ray's step stays below a pixel.
+/// A model of a few large triangles still needs its extent resolved, or the part of it that a
+/// camera sees: this much of that counts as detail, so that a spawned ray's step stays below a pixel.
 const EXTENT_AS_DETAIL: f64 = 1.0 / 128.0;
 /// About how many instances, and triangles of each, are measured.
 const SAMPLED: usize = 256;
@@ -50,7 +50,9 @@ pub(crate) fn check_q16(
     let is_glass =
         |material: &Material| material.walls == Walls::Solid && material.transmission > 0.0;
     let margin = if model.materials().iter().any(is_glass) { GLASS_MARGIN } else { 1.0 };
-    let shape = typical_width(model).lesser(bounds.size().max_abs() * EXTENT_AS_DETAIL) / margin;
+    let seen = shot.filter(|shot| !shot.is_parallel()).and_then(|shot| seen_height(model, &shot));
+    let extent = bounds.size().max_abs().lesser(seen.unwrap_or(f64::INFINITY));
+    let shape = typical_width(model).lesser(extent * EXTENT_AS_DETAIL) / margin;
     let pixel = shot
         .filter(Shot::is_parallel)
         .map(|shot| 2.0 * shot.half_height().abs() / f64::from(shot.size[1]));
@@ -70,6 +72,15 @@ pub(crate) fn check_q16(
         fault: found,
         fitting_scale,
     })
+}
+
+/// The height of a perspective view at the median distance of what it sees, if it sees anything.
+fn seen_height(model: &Model, shot: &Shot) -> Option<f64> {
+    let scene = model.evaluate::<f64>(Placement::Original).ok()?.scene;
+    let contacts = scene.cast_batch(&survey::<f64>(shot));
+    let mut distances: Vec<f64> = contacts.into_iter().flatten().map(|contact| contact.t).collect();
+    distances.sort_by(f64::total_cmp);
+    Some(distances.get(distances.len() / 2)? * 2.0 * shot.half_height().abs())
 }
 
 /// Refuses a view so narrow that neighbouring pixels would share a direction.

@@ -55,6 +55,19 @@ fn a_view_finer_than_directions_is_told_a_size_that_works() {
 }
 
 #[test]
+fn a_close_up_is_told_a_scale_that_works() {
+    let mut set = Set::new(0.0);
+    let camera = Some(Camera::perspective("close", 0.8, 1.0));
+    set.model.add_node(Node { camera, ..above(0.001) });
+    set.add(sheet(0.0), matt(1.0)).settings.view = View::Camera("close".into());
+    let Some(Error::Q16Fit { fitting_scale: Some(scale), .. }) = refusal(&set) else {
+        panic!("it was rendered, or no scale was named")
+    };
+    set.settings.scale = scale;
+    assert!(refusal(&set).is_none());
+}
+
+#[test]
 fn a_speck_of_a_sphere_is_told_a_scale_that_works() {
     let mut set = Set::new(0.0);
     for x in [0.0, 0.5] {
