@@ -37,7 +37,7 @@ pub(crate) fn spawn(
     if !ray.can_hit() {
         return ray;
     }
-    let primitive = *surface.primitive;
+    let primitive = surface.primitive;
     let side = match primitive {
         Primitive::Triangle(triangle) if geometry.is_mirrored(contact.inst_id) => {
             triangle.side_of(direction).reverse()
@@ -74,10 +74,10 @@ pub(crate) fn spawn(
 /// The distance along the normal that puts a float origin on that side after it is rounded: the
 /// format's spacing on each axis, which is twice its rounding, as seen along the normal, plus the
 /// error of the position.
-fn step(surface: &Surface, primitive: Primitive, position: Vec3<f64>, normal: Vec3<f64>) -> f64 {
+fn step(surface: &Surface, primitive: &Primitive, position: Vec3<f64>, normal: Vec3<f64>) -> f64 {
     let spacing = position.map(|x| surface.ray.format.spacing(x.abs()));
     let rounding = spacing.dot(normal.map(|n| n.abs() + NORMAL_ERROR)) + 8.0 * Format::F64.least();
-    let (magnitude, half_size) = match primitive {
+    let (magnitude, half_size) = match *primitive {
         Primitive::Triangle(Triangle { a, b, c }) => (
             a.max_abs().greater(b.max_abs()).greater(c.max_abs()),
             (b * 0.5 - a * 0.5).max_abs().greater((c * 0.5 - a * 0.5).max_abs()),

@@ -34,7 +34,7 @@ impl Surface<'_> {
 
     pub fn barycentric(&self) -> [f64; 2] {
         match *self.primitive {
-            Primitive::Triangle(triangle) => triangle.barycentric(&self.ray),
+            Primitive::Triangle(ref triangle) => triangle.barycentric(&self.ray),
             _ => [0.0; 2],
         }
     }
@@ -44,7 +44,7 @@ impl Surface<'_> {
     pub fn position(&self, barycentric: impl FnOnce() -> [f64; 2]) -> Vec3<f64> {
         let transform = self.geometry.transform(self.contact.inst_id);
         let local = match *self.primitive {
-            Primitive::Triangle(triangle) if self.is_fixed() => {
+            Primitive::Triangle(ref triangle) if self.is_fixed() => {
                 return triangle.fixed_point(&self.ray);
             }
             Primitive::Triangle(Triangle { a, b, c }) => {
@@ -86,8 +86,8 @@ impl Surface<'_> {
     pub fn normal_geom(&self, position: impl FnOnce() -> Vec3<f64>) -> Vec3<f64> {
         let is_placed = self.geometry.transform(self.contact.inst_id).is_some();
         match *self.primitive {
-            Primitive::Triangle(triangle) => {
-                let normal = self.triangle_normal(&triangle);
+            Primitive::Triangle(ref triangle) => {
+                let normal = self.triangle_normal(triangle);
                 if self.geometry.is_mirrored(self.contact.inst_id) { -normal } else { normal }
             }
             // The normal may be too long or too short to multiply by.
@@ -103,6 +103,7 @@ impl Surface<'_> {
         }
     }
 
+    #[inline(always)]
     fn triangle_normal(&self, triangle: &Triangle<f64>) -> Vec3<f64> {
         let (first, second) = (triangle.b - triangle.a, triangle.c - triangle.a);
         if self.is_fixed() {

@@ -145,7 +145,7 @@ impl Triangle<f64> {
 
     #[inline(never)]
     fn exact_t(&self, ray: &WideRay) -> Option<f64> {
-        self.distance::<Exact>(ray.origin, ray.direction).report(ray)
+        self.exact_distance(ray.origin, ray.direction).report(ray)
     }
 
     #[inline(always)]
@@ -200,6 +200,7 @@ impl Triangle<f64> {
     /// The weights of the second and third corner where the ray hits. For `Q16` they are the true
     /// values, truncated. For floats they come from `f64` if it gives 30 correct bits after the
     /// point, and are otherwise the true values, rounded.
+    #[inline(always)]
     pub(crate) fn barycentric(&self, ray: &WideRay) -> [f64; 2] {
         let found = self.determinants::<f64>(ray.origin, ray.direction);
         let reach = 2.0 * self.errors(ray.origin, ray.direction).weight / found.det.abs();
@@ -209,7 +210,12 @@ impl Triangle<f64> {
         if reach < pow2(-30) && (format != Format::Q16 || is_settled(u) && is_settled(v)) {
             return if format == Format::Q16 { [u, v].map(|w| format.round(w)) } else { [u, v] };
         }
-        let found = self.determinants::<Exact>(ray.origin, ray.direction);
+        self.exact_barycentric(ray)
+    }
+
+    #[cold]
+    fn exact_barycentric(&self, ray: &WideRay) -> [f64; 2] {
+        let (found, format) = (self.determinants::<Exact>(ray.origin, ray.direction), ray.format);
         if found.det.sign().is_eq() {
             return [0.0; 2];
         }
@@ -218,22 +224,29 @@ impl Triangle<f64> {
     }
 
     /// The point where the ray hits, rounded to the nearest `Q16`.
+    #[inline(always)]
     pub(crate) fn fixed_point(&self, ray: &WideRay) -> Vec3<f64> {
         let Estimate { is_inside, ends: [low, high], .. } =
             self.estimate(ray.origin, ray.direction);
         match settle_fixed_point(ray, Bounded::new(low, high - low)) {
             Ok(point) if is_inside => point,
-            _ => self.distance::<Exact>(ray.origin, ray.direction).fixed_point(ray),
+            _ => self.exact_distance(ray.origin, ray.direction).fixed_point(ray),
         }
     }
 
     /// The sign of `direction · (b − a) × (c − a)`, exactly.
+    #[inline(always)]
     pub(crate) fn side_of(&self, direction: Vec3<f64>) -> Ordering {
         let det = self.distance::<f64>(self.a, direction).denominator;
         if det.abs() > self.errors(self.a, direction).det {
             return det.total_cmp(&0.0);
         }
-        self.distance::<Exact>(self.a, direction).denominator.sign()
+        self.exact_distance(self.a, direction).denominator.sign()
+    }
+
+    #[inline(never)]
+    fn exact_distance(&self, origin: Vec3<f64>, direction: Vec3<f64>) -> Quotient<Exact> {
+        self.distance(origin, direction)
     }
 
     /// `(b − a) × (c − a)`.
