@@ -14,7 +14,7 @@ use crate::lens::Lens;
 use crate::lighting::light;
 use crate::picture::Picture;
 use crate::settings::Settings;
-use crate::whitted::{RayCounts, Whitted};
+use crate::whitted::{IdleWaves, RayCounts, Whitted};
 
 /// A picture, and what it took.
 #[derive(Clone, Debug)]
@@ -83,8 +83,9 @@ fn render_in<N: Number>(
     };
     let total = shot.size.map(u64::from).iter().product();
     let tally = Mutex::new((Progress { done: 0, total }, RayCounts::default()));
+    let idle = IdleWaves::default();
     let picture = develop(shot.size, |pixels| {
-        let (colors, counts) = whitted.expose(pixels);
+        let (colors, counts) = whitted.expose(pixels, &idle);
         let (progress, rays) = &mut *tally.lock().expect("no report has panicked");
         progress.done += pixels.len() as u64;
         *rays += counts;

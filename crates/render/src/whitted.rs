@@ -6,6 +6,7 @@ mod shadow;
 mod wave;
 
 use std::ops::AddAssign;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use lantern_math::{Number, Vec3};
 use lantern_trace::Scene;
@@ -56,11 +57,26 @@ pub(crate) struct Whitted<'a, N> {
     pub depth: u32,
 }
 
+/// Waves between tiles. Fresh buffers for each tile would cost as many fresh pages.
+#[derive(Default)]
+pub(crate) struct IdleWaves<'a, N>(Mutex<Vec<Wave<'a, N>>>);
+
+impl<'a, N> IdleWaves<'a, N> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Wave<'a, N>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 impl<N: Number> Whitted<'_, N> {
     /// The mean of each pixel's samples. They are clipped to white first, or a bright edge would
     /// stay jagged.
-    pub fn expose(&self, pixels: &[[u32; 2]]) -> (Vec<Vec3<N>>, RayCounts) {
-        let (mut wave, mut sums) = (Wave::new(self), vec![Vec3::ZERO; pixels.len()]);
+    pub fn expose<'a>(
+        &'a self,
+        pixels: &[[u32; 2]],
+        idle: &IdleWaves<'a, N>,
+    ) -> (Vec<Vec3<N>>, RayCounts) {
+        let mut wave = idle.lock().pop().unwrap_or_else(|| Wave::new(self));
+        let mut sums = vec![Vec3::ZERO; pixels.len()];
         for sample in 0..self.samples {
             let within = sample_position(sample, self.samples);
             let colors = wave.trace(pixels.iter().map(|&pixel| self.lens.ray(pixel, within)));
@@ -69,6 +85,8 @@ impl<N: Number> Whitted<'_, N> {
             }
         }
         let count = N::from_f64(self.samples.into());
-        (sums.into_iter().map(|sum| sum / count).collect(), wave.counts)
+        let counts = std::mem::take(&mut wave.counts);
+        idle.lock().push(wave);
+        (sums.into_iter().map(|sum| sum / count).collect(), counts)
     }
 }
